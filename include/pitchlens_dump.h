@@ -123,6 +123,9 @@ inline std::string writeFile(const std::string& path, const Shape& shape, const 
     const size_t row = shape.width * shape.type.scalarBytes * shape.type.channels;
     if (row == 0 || shape.height == 0 || shape.depth == 0)
         return "the width, height and depth must each be at least 1";
+    // A negative int arrives as a huge size, and must not end the program by way of std::bad_alloc.
+    if (std::max({shape.width, shape.height, shape.depth, shape.pitch, shape.rowsPerSlice}) >> 40 != 0)
+        return "a size is negative or far too large";
     if (shape.pitch < row)
         return "a row takes " + std::to_string(row) + " bytes, but the pitch is " +
                std::to_string(shape.pitch) + " (the width counts elements, and the pitch bytes)";

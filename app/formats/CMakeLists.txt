@@ -26,9 +26,11 @@ pitchlens_library(app_formats
         payload.cpp
         raw_file.cpp
         size_fit.cpp
+        tiff_description.cpp
         tiff_file.cpp
         tiff_stack.cpp
         volume_file.cpp
+        voxel_writer.cpp
     PUBLIC
         gpu_guess
         gpu_host
@@ -36,4 +38,4 @@ pitchlens_library(app_formats
         BZip2::BZip2 TIFF::TIFF ZLIB::ZLIB ${DEFLATE_LIBRARY} ${NIFTI_LIBRARY} ${TEEM_LIBRARY})
 target_include_directories(app_formats SYSTEM PRIVATE ${NIFTI_INCLUDE_DIR})
 # Swapping bytes needs the vectoriser.
-set_source_files_properties(export.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O3>)
+set_source_files_properties(voxel_writer.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O3>)

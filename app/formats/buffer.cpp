@@ -30,8 +30,8 @@ DecodeBuffer::DecodeBuffer(Bytes size) {
         throw Error(fmt::format("cannot allocate {} bytes ({}) to decode it into: {}", grouped(size.count()),
                                 humanSize(size), reason));
     };
-    if (const Bytes memory(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE)); size > memory)
-        refuse(fmt::format("this machine has {}", humanSize(memory)));
+    if (size > maxSize())
+        refuse(fmt::format("this machine has {}", humanSize(maxSize())));
     void* data = mmap(nullptr, size.count(), PROT_READ | PROT_WRITE,
                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (data == MAP_FAILED)
@@ -43,6 +43,16 @@ DecodeBuffer::DecodeBuffer(Bytes size) {
 
 DecodeBuffer::~DecodeBuffer() {
     munmap(bytes_.data(), bytes_.size());
+}
+
+bool DecodeBuffer::reached(Bytes at) const {
+    const Bytes page = at - at % Bytes(sysconf(_SC_PAGESIZE));
+    unsigned char resident = 0;
+    return mincore(&bytes_[page.count()], 1, &resident) == 0 && (resident & 1) != 0;
+}
+
+Bytes DecodeBuffer::maxSize() {
+    return Bytes(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
 }
 
 SharedBytes firstBytes(SharedBytes bytes, Bytes end) {

@@ -18,6 +18,11 @@ public:
 
     std::span<const std::byte> span() const override { return bytes_; }
     std::span<std::byte> writable() { return bytes_; }
+    /// Whether anything has touched the page that holds a byte. Safe while another thread writes.
+    bool reached(Bytes at) const;
+
+    /// The machine's memory.
+    static Bytes maxSize();
 
 private:
     std::span<std::byte> bytes_;

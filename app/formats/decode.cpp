@@ -1,6 +1,5 @@
 #include "app/formats/decode.h"
 
-#include "app/formats/buffer.h"
 #include "app/formats/header_text.h"
 #include "gpu/layout/parse.h"
 #include "gpu/layout/scalar.h"
@@ -12,7 +11,8 @@
 
 #include <algorithm>
 #include <charconv>
-#include <cmath>
+#include <future>
+#include <thread>
 
 namespace pitchlens {
 namespace {
@@ -25,7 +25,7 @@ using Output = std::span<std::byte>;
 std::optional<Decoded> inflateAtOnce(Input input, Output output) {
     const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> inflater(
         libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
-    if (!inflater || input.size() > 1'000'000'000)
+    if (!inflater)
         return std::nullopt;
     const auto member = isGzip(input) ? libdeflate_gzip_decompress_ex : libdeflate_zlib_decompress_ex;
     std::size_t total = 0;
@@ -42,6 +42,30 @@ std::optional<Decoded> inflateAtOnce(Input input, Output output) {
         input = input.subspan(read);
     } while (isGzip(input));
     return Decoded{Bytes(static_cast<std::int64_t>(total))};
+}
+
+/// Follows inflateAtOnce() by the pages that it fills. A cancel does not wait for it: its thread keeps both
+/// buffers alive, and ends alone.
+std::optional<Decoded> inflateWatched(const Encoded& encoded, const Room& room, Progress& progress) {
+    constexpr Bytes longestInput{1'000'000'000}, stride{4 << 20};
+    if (encoded.span().size() > longestInput.count())
+        return std::nullopt;
+    std::packaged_task job([encoded, room] { return inflateAtOnce(encoded.span(), room.span()); });
+    auto result = job.get_future();
+    if (room.size > stride)
+        std::thread(std::move(job)).detach();
+    else
+        job();
+    Bytes reported;
+    do {
+        const Bytes earlier = reported;
+        while (reported + stride < room.size && room.buffer->reached(room.start + reported + stride))
+            reported += stride;
+        progress.advance((reported - earlier).count());
+    } while (result.wait_for(std::chrono::milliseconds(10)) == std::future_status::timeout);
+    const std::optional<Decoded> decoded = result.get();
+    progress.advance((decoded.value_or(Decoded{}).size - reported).count());
+    return decoded;
 }
 
 enum class Step { More, End, Damaged };
@@ -103,7 +127,7 @@ Decoded decompressInSteps(Input input, Output output, Progress& progress) {
     }
 }
 
-Decoded decodeHex(Input input, Output output) {
+Decoded decodeHex(Input input, Output output, Progress& progress) {
     std::int64_t digits = 0;
     for (const char& c : asText(input)) {
         unsigned value = 0;
@@ -116,6 +140,8 @@ Decoded decodeHex(Input input, Output output) {
             return {Bytes(digits / 2), true};
         std::byte& byte = output[digits++ / 2];
         byte = byte << 4 | std::byte(value);
+        if (constexpr std::int64_t stride = 1 << 16; digits % (2 * stride) == 0)
+            progress.advance(stride);
     }
     return {Bytes(digits / 2)};
 }
@@ -158,16 +184,17 @@ Decoded decodeText(Input input, Output output, ScalarType type, Progress& progre
 
 } // namespace
 
-Decoded decode(Encoding encoding, ScalarType type, Input input, Output output, Progress& progress) {
+Decoded decode(Encoding encoding, ScalarType type, const Encoded& encoded, const Room& room,
+               Progress& progress) {
+    const Input input = encoded.span();
+    const Output output = room.span();
     switch (encoding) {
     case Encoding::Deflate:
-        if (const auto decoded = inflateAtOnce(input, output)) {
-            progress.advance(decoded->size.count());
+        if (const auto decoded = inflateWatched(encoded, room, progress))
             return *decoded;
-        }
         return decompressInSteps<Inflater>(input, output, progress);
     case Encoding::Bzip2: return decompressInSteps<Bunzipper>(input, output, progress);
-    case Encoding::Hex: return decodeHex(input, output);
+    case Encoding::Hex: return decodeHex(input, output, progress);
     case Encoding::Text: return decodeText(input, output, type, progress);
     default: {
         const std::size_t size = std::min(input.size(), output.size());

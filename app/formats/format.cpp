@@ -11,10 +11,6 @@ namespace {
 namespace fs = std::filesystem;
 using namespace std::string_view_literals;
 
-fs::path withoutGz(const fs::path& path) {
-    return lowerCase(path.extension().string()) == ".gz" ? path.stem() : path.filename();
-}
-
 bool startsWithAny(std::string_view text, std::initializer_list<std::string_view> starts) {
     return std::ranges::any_of(starts, [&](std::string_view start) { return text.starts_with(start); });
 }
@@ -33,6 +29,10 @@ bool setsField(std::string_view start, char separator, std::initializer_list<std
 }
 
 } // namespace
+
+fs::path withoutGz(const fs::path& path) {
+    return lowerCase(path.extension().string()) == ".gz" ? fs::path(path).replace_extension() : path;
+}
 
 std::string extensionOf(const fs::path& path) {
     return lowerCase(withoutGz(path).extension().string());
@@ -68,7 +68,7 @@ Format formatOf(std::string_view start, const fs::path& path) {
         return Format::Nifti;
     if (hasAt(start, 208, {"MAP ", "MAP\0"sv}) || formatNamed(path) == Format::Mrc)
         return Format::Mrc;
-    if (setsField(start, '=', {"ElementDataFile", "NDims", "DimSize"}))
+    if (setsField(start, '=', {"ObjectType", "ElementDataFile", "NDims", "DimSize"}))
         return Format::MetaImage;
     return setsField(start, ':', {"ObjectFileName", "RawFile"}) ? Format::Dat : Format::Raw;
 }
@@ -91,7 +91,7 @@ Header parseHeader(Format format, std::string_view file, const fs::path& path) {
     case Format::Npy: return parseNpy(file);
     case Format::Mrc: return parseMrc(file);
     default: {
-        fs::path image = withoutGz(path);
+        fs::path image = withoutGz(path).filename();
         return parseNifti(file,
                           image.replace_extension(image.extension() == ".HDR" ? ".IMG" : ".img").string());
     }

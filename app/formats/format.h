@@ -6,6 +6,7 @@ namespace pitchlens {
 
 enum class Format { Raw, Nrrd, MetaImage, Dat, Npy, Nifti, Mrc, Tiff };
 
+std::filesystem::path withoutGz(const std::filesystem::path& path);
 /// In lower case, and from under any ".gz": ".nii" for "Brain.NII.gz".
 std::string extensionOf(const std::filesystem::path& path);
 /// The format that an extension promises. Those that raw files have too, such as ".dat", promise none.

@@ -4,8 +4,6 @@
 #include "gpu/layout/parse.h"
 #include "gpu/layout/text.h"
 
-#include <cmath>
-
 namespace pitchlens {
 namespace {
 
@@ -164,9 +162,12 @@ std::vector<std::int64_t> Fields::integers(std::string_view name) const {
 
 std::vector<double> Fields::numbers(std::string_view name) const {
     std::vector<double> values;
-    if (has(name))
-        for (const std::string_view word : split(text(name), " \t"))
-            values.push_back(numberIn(word).value_or(NAN));
+    for (const std::string_view word : split(has(name) ? text(name) : "", " \t")) {
+        const auto value = numberIn(word);
+        if (!value)
+            refuse(name, "numbers with spaces between them, such as 0.8 0.8 2.5");
+        values.push_back(*value);
+    }
     return values;
 }
 

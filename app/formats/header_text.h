@@ -46,7 +46,7 @@ public:
     std::string_view text(std::string_view name) const;
     std::int64_t integer(std::string_view name, std::optional<std::int64_t> fallback = {}) const;
     std::vector<std::int64_t> integers(std::string_view name) const;
-    /// None if the field is missing, and NaN for a word that is no number.
+    /// None if the field is missing.
     std::vector<double> numbers(std::string_view name) const;
     double number(std::string_view name, double fallback) const;
     bool flag(std::string_view name, bool fallback) const;

@@ -84,11 +84,13 @@ std::string npyText(const Header& header) {
     if (header.frames > 1)
         shape.insert(shape.begin(), header.frames);
     // A short last axis of four would be read back as channels.
-    if (type.channels > 1 || (header.frames > 1 && width <= 4))
+    if (type.channels > 1 || (header.frames > 1 && width <= npyUsualChannels))
         shape.push_back(type.channels);
     std::string dictionary = fmt::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': ({}), }}",
                                          sizeOf(type.scalar) == Bytes(1) ? '|' : '<', npyCode(type.scalar),
                                          fmt::join(shape, ", "));
+    if (type.channels > npyUsualChannels)
+        dictionary += fmt::format(" {}", npyChannelsComment);
     const std::string magic("\x93NUMPY\x01\x00", 8);
     dictionary += spacesToAlign(magic.size() + 2 + dictionary.size() + 1) + '\n';
     return magic + static_cast<char>(dictionary.size() % 256) + static_cast<char>(dictionary.size() / 256) +

@@ -17,6 +17,8 @@ enum Word {
     Samples = 7,
     CellLengths = 10,
     CellAxes = 16,
+    Minimum = 19,
+    Maximum = 20,
     SpaceGroup = 22,
     ExtraBytes = 23,
     ImodStamp = 38,
@@ -45,11 +47,19 @@ Endian endianOf(std::string_view file) {
     return file[std::size_t{4} * MachineStamp] == 0x11 ? Endian::Big : Endian::Little;
 }
 
+/// The standard's bytes are signed. IMOD has a flag for it, and ITK's and older files show it by their range.
+bool bytesAreUnsigned(const Words& words) {
+    constexpr std::int64_t imod = 1146047817;
+    if (words[ImodStamp] == imod)
+        return words[ImodFlags] % 2 == 0;
+    const double maximum = words.load(Maximum, ScalarType::F32);
+    return words.load(Minimum, ScalarType::F32) >= 0 && maximum > 127 && maximum <= 255;
+}
+
 ElementType typeOf(const Words& words) {
     using enum ScalarType;
-    constexpr std::int64_t imod = 1146047817;
     switch (words[Mode]) {
-    case 0: return {words[ImodStamp] == imod && words[ImodFlags] % 2 == 0 ? U8 : I8};
+    case 0: return {bytesAreUnsigned(words) ? U8 : I8};
     case 1: return {I16};
     case 2: return {F32};
     case 3: return {I16, 2};

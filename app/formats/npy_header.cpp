@@ -48,7 +48,8 @@ LayoutSpec typeDescribed(std::string_view descr) {
     for (std::size_t i = 3; uniform && i < words.size(); i += 2)
         uniform = words[i] == words[1];
     if (!uniform)
-        throw Error(fmt::format("the fields of the record {} are not all of one type", excerpt(record)));
+        throw Error(
+            fmt::format("the fields of the record {} are not single numbers of one type", excerpt(record)));
     LayoutSpec spec = typeCoded(words[1]);
     spec.type->channels *= static_cast<int>(words.size() / 2);
     return spec;
@@ -91,7 +92,8 @@ Header parseNpy(std::string_view file) {
     std::vector<std::int64_t> sizes = shapeIn(afterKey(dictionary, "shape"));
     if (!lowerCase(afterKey(dictionary, "fortran_order")).starts_with("true"))
         std::ranges::reverse(sizes);
-    if (sizes.size() > 3 && sizes[0] <= 4 && header.spec.type->channels == 1) {
+    if (sizes.size() > 3 && header.spec.type->channels == 1 &&
+        (sizes[0] <= npyUsualChannels || dictionary.find(npyChannelsComment) != npos)) {
         header.setChannels(sizes[0]);
         sizes.erase(sizes.begin());
     }

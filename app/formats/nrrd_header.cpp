@@ -2,7 +2,9 @@
 // used, because it keeps errors in global state, opens the data files itself, and refuses tabs.
 #include "app/formats/header.h"
 #include "app/formats/header_text.h"
+#include "app/formats/type_names.h"
 #include "gpu/layout/parse.h"
+#include "gpu/layout/text.h"
 
 #include <fmt/format.h>
 #include <teem/nrrd.h>
@@ -167,17 +169,20 @@ void applyDumpPairs(const Fields& pairs, Header& header) {
     if (pairs.integer("pitchlens_dump", 1) != 1)
         pairs.refuse("pitchlens_dump", "a version that this pitchlens reads");
     const Bytes size = header.payloadSize();
+    const ScalarType stored = header.spec.type->scalar;
     header.spec.extent = parseExtent(pairs.text("pitchlens_dims"));
     header.spec.type = parseElementType(pairs.text("pitchlens_type"));
     if (pairs.has("pitchlens_pitch"))
         header.spec.pitch = Bytes(pairs.integer("pitchlens_pitch"));
     if (pairs.has("pitchlens_slice_pitch"))
         header.spec.slicePitch = Bytes(pairs.integer("pitchlens_slice_pitch"));
-    const Bytes frame = Layout(header.spec).paddedEnd();
-    if (size % frame != Bytes(0))
-        throw Error(fmt::format("its sizes make {} bytes, but its pitchlens keys describe {}", size.count(),
-                                frame.count()));
-    header.frames = size / frame;
+    // Other tools carry the pairs along when they crop or convert the array.
+    const bool sameType = stored == ScalarType::U8 || nrrdName(stored) == nrrdName(header.spec.type->scalar);
+    if (!sameType || size != header.payloadSize())
+        throw Error(
+            fmt::format("its fields describe {} of {}, but its pitchlens keys describe {}. If another "
+                        "tool has changed the data, remove those keys",
+                        counted(size.count(), "byte"), nrrdName(stored), describe(Layout(header.spec))));
 }
 
 } // namespace

@@ -9,8 +9,11 @@ namespace pitchlens {
 VolumeFile loadPayload(const Header& header, const std::filesystem::path& path, const SharedBytes& own,
                        Progress& progress);
 
+/// Where a data file that a header names now is: it may have been gzipped since.
+std::filesystem::path findDataFile(const std::filesystem::path& named, const Header& header);
+
 /// A gzipped file's contents. `expected` is the size that its header or layout gives, or 0. Contents far
 /// beyond that are refused.
-SharedBytes gunzip(const HostBytes& file, Bytes expected, Progress& progress);
+SharedBytes gunzip(const SharedBytes& file, Bytes expected, Progress& progress);
 
 } // namespace pitchlens

@@ -1,9 +1,7 @@
 #include "app/formats/tiff_stack.h"
 
 #include "app/formats/buffer.h"
-#include "app/formats/header.h"
-#include "app/formats/header_text.h"
-#include "app/formats/tiff_file.h"
+#include "app/formats/tiff_description.h"
 #include "gpu/host/parallel.h"
 #include "gpu/layout/text.h"
 
@@ -22,6 +20,7 @@ struct Stack {
     Layout page; ///< Of any one, dense and in the file's byte order.
     std::vector<Page> pages;
     int pagesPerSlice = 1; ///< ImageJ gives each channel a page.
+    bool unlisted = false; ///< Only the first image has a page, and the others follow its pixels.
     Header header;
 };
 
@@ -38,6 +37,8 @@ Layout layoutOfPage(const TiffFile& tiff) {
     if (tiff.tag<std::uint16_t>(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_YCBCR &&
         tiff.tag<std::uint16_t>(TIFFTAG_COMPRESSION) != COMPRESSION_JPEG)
         throw Error("its colours are YCbCr, which pitchlens reads only in JPEG pages");
+    if (const auto depth = tiff.tag<std::uint32_t>(TIFFTAG_IMAGEDEPTH); depth > 1)
+        throw Error(fmt::format("a page is {} slices deep, but pitchlens reads one slice to a page", depth));
     return Layout(
         {Extent{tiff.tag<std::uint32_t>(TIFFTAG_IMAGEWIDTH), tiff.tag<std::uint32_t>(TIFFTAG_IMAGELENGTH), 1},
          ElementType{type->scalar, tiff.tag<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL)},
@@ -79,26 +80,16 @@ Stack describeStack(const HostBytes& bytes) {
     Header& header = stack.header;
     header = {.format = "tiff", .spec = stack.page.spec()};
 
-    const char* tagged = tiff.tag<char*>(TIFFTAG_IMAGEDESCRIPTION);
-    const std::string description = tagged && std::string_view(tagged).starts_with("ImageJ=") ? tagged : "";
-    Fields imageJ;
-    for (HeaderLines lines(description); const auto line = lines.next();)
-        imageJ.setFromLine(*line, '=');
-    if (!description.empty())
-        header.setSpacing(std::array{asWritten(1 / tiff.tag<float>(TIFFTAG_XRESOLUTION)),
-                                     asWritten(1 / tiff.tag<float>(TIFFTAG_YRESOLUTION)),
-                                     imageJ.number("spacing", 1)});
-    if (imageJ.number("cf", -1) == 0) // A straight line.
-        header.setScale(imageJ.number("c1", 1), imageJ.number("c0", 0));
-
     listPages(tiff, bytes.size(), stack);
-    // Past 4 GB, ImageJ writes one directory and lets the other pages follow the first.
-    const std::int64_t listed = std::ssize(stack.pages), images = imageJ.integer("images", listed);
-    if (images != listed && (listed > 1 || !stack.pages[0].start || images < 1))
+    tiff.seekPage(stack.pages[0].directory);
+    const std::int64_t listed = std::ssize(stack.pages);
+    const auto [images, channels, frames] = readDescription(tiff, stack.page, listed, header);
+    // Past 4 GB, ImageJ writes one directory and lets the other pages follow the first. So can tifffile.
+    stack.unlisted = images != listed;
+    if (stack.unlisted && (listed > 1 || !stack.pages[0].start || images < 1))
         throw Error(fmt::format("it claims {} images, but has {}", images, listed));
-    const std::int64_t channels = stack.page.type().channels > 1 ? 1 : imageJ.integer("channels", 1);
     header.setChannels(channels);
-    const std::int64_t frames = imageJ.integer("frames", 1), slices = images / channels;
+    const std::int64_t slices = images / channels;
     if (images % channels != 0 || frames < 1 || slices % frames != 0)
         throw Error(
             fmt::format("its {} images do not make {} channels and {} frames", images, channels, frames));
@@ -163,30 +154,36 @@ void decodePage(const TiffFile& tiff, const Layout& slice, const Layout& page, s
     }
 }
 
-SharedBytes decodeStack(const Stack& stack, const HostBytes& bytes, Progress& progress) {
+/// Decodes the images of some slices, counted through all frames, into the dense volume at `voxels`.
+void decodeSlices(const Stack& stack, const HostBytes& bytes, std::int64_t begin, std::int64_t end,
+                  std::byte* voxels, Progress& progress) {
     const Layout volume(stack.header.spec);
+    const Bytes piece = stack.page.type().size();
+    TiffFile tiff(bytes.span());
+    for (std::int64_t slice = begin; slice < end; ++slice) {
+        for (int channel = 0; channel < stack.pagesPerSlice; ++channel) {
+            const std::int64_t image = slice * stack.pagesPerSlice + channel;
+            std::byte* to = voxels + (volume.slicePitch() * slice + piece * channel).count();
+            if (stack.unlisted) {
+                const Bytes from = *stack.pages[0].start + stack.page.end() * image;
+                spread(&bytes.span()[from.count()], to, stack.page.extent().voxels(), piece,
+                       volume.type().size());
+            } else {
+                tiff.seekPage(stack.pages[image].directory);
+                decodePage(tiff, volume, stack.page, to);
+            }
+        }
+        progress.advance(1);
+    }
+}
+
+SharedBytes decodeStack(const Stack& stack, const HostBytes& bytes, Progress& progress) {
     const auto buffer = std::make_shared<DecodeBuffer>(stack.header.payloadSize());
-    const std::int64_t slices = volume.extent().depth * stack.header.frames;
-    const bool unlisted = std::ssize(stack.pages) < slices * stack.pagesPerSlice;
+    const std::int64_t slices = stack.header.spec.extent->depth * stack.header.frames;
     progress.begin("Decoding", slices);
     parallelFor(slices, divideUp(slices, std::int64_t{8} * coreCount()),
                 [&](std::int64_t begin, std::int64_t end) {
-                    TiffFile tiff(bytes.span());
-                    for (std::int64_t index = begin * stack.pagesPerSlice; index < end * stack.pagesPerSlice;
-                         ++index) {
-                        const Bytes piece = stack.page.type().size();
-                        const Bytes at = volume.slicePitch() * (index / stack.pagesPerSlice) +
-                                         piece * (index % stack.pagesPerSlice);
-                        std::byte* to = &buffer->writable()[at.count()];
-                        if (unlisted) {
-                            spread(&bytes.span()[(*stack.pages[0].start + stack.page.end() * index).count()],
-                                   to, stack.page.extent().voxels(), piece, volume.type().size());
-                        } else {
-                            tiff.seekPage(stack.pages[index].directory);
-                            decodePage(tiff, volume, stack.page, to);
-                        }
-                        progress.advance(index % stack.pagesPerSlice == 0 ? 1 : 0);
-                    }
+                    decodeSlices(stack, bytes, begin, end, buffer->writable().data(), progress);
                 });
     bytes.verify();
     return buffer;
@@ -206,13 +203,17 @@ VolumeFile readTiffStack(const std::filesystem::path& path, const SharedBytes& b
                                 describe(stack.page), grouped(end.count()), grouped(bytes->size().count())));
 
     if (stride && stack.pagesPerSlice == 1) {
+        // Microscopes that list only the first page say how many follow in tags of their own.
+        if (const Bytes rest = bytes->size() - end; images == 1 && rest >= std::max(*stride, Bytes(1 << 16)))
+            header.caveat =
+                fmt::format("has {} after its only page, which are not read.", counted(rest.count(), "byte"));
         header.spec.slicePitch = stride;
         VolumeFile file = describedBy(header, path, *stack.pages[0].start);
         file.bytes = firstBytes(bytes, end);
         return file;
     }
     // libtiff decodes to the machine's byte order.
-    if (std::ssize(stack.pages) == images)
+    if (!stack.unlisted)
         header.spec.endian = Endian::Little;
     VolumeFile file = describedBy(header, path, Bytes(0));
     file.bytes = decodeStack(stack, *bytes, progress);

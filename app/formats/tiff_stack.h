@@ -4,8 +4,8 @@
 
 namespace pitchlens {
 
-/// Reads a TIFF's pages as slices, or as channels, slices and frames where ImageJ wrote it. Uncompressed
-/// pages that lie evenly in the file are not copied.
+/// Reads a TIFF's pages as slices, or as channels, slices and frames where its description says so.
+/// Uncompressed pages that lie evenly in the file are not copied.
 VolumeFile readTiffStack(const std::filesystem::path& path, const SharedBytes& bytes, Progress& progress);
 
 } // namespace pitchlens

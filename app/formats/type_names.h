@@ -4,8 +4,13 @@
 
 #include <string_view>
 
-/// The formats' names for scalar types, in the order of ScalarType.
+/// The words that a format's reader and writer share. Types are listed in the order of ScalarType.
 namespace pitchlens {
+
+/// In a .npy file, a last axis of up to this many entries is channels. A longer one is if the header ends in
+/// the comment, which NumPy skips.
+constexpr int npyUsualChannels = 4;
+constexpr std::string_view npyChannelsComment = "# pitchlens: the last axis is channels";
 
 /// NumPy has no bfloat16. Its extensions save one as two opaque bytes.
 constexpr std::string_view npyCode(ScalarType type) {

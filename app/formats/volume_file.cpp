@@ -1,6 +1,5 @@
 #include "app/formats/volume_file.h"
 
-#include "app/formats/buffer.h"
 #include "app/formats/decode.h"
 #include "app/formats/file_name.h"
 #include "app/formats/format.h"
@@ -35,9 +34,9 @@ std::optional<Layout> declaredLayout(const fs::path& path, Bytes size, const Lay
     }
 }
 
-SharedBytes unpacked(const fs::path& path, const HostBytes& zipped, const LayoutSpec& stated,
+SharedBytes unpacked(const fs::path& path, const SharedBytes& zipped, const LayoutSpec& stated,
                      Progress& progress) {
-    const std::string start = gunzipStart(zipped.span());
+    const std::string start = gunzipStart(zipped->span());
     const Format format = formatOf(start, path);
     Bytes expected;
     if (format == Format::Nifti || format == Format::Mrc || format == Format::Npy) {
@@ -57,28 +56,40 @@ VolumeFile openHeaded(Format format, const fs::path& path, const SharedBytes& by
     });
 }
 
-/// Opens a data file through a header beside it that names it, such as scan.mhd for scan.raw.
-std::optional<VolumeFile> openByNeighbour(const fs::path& path, Progress& progress) {
-    for (const char* extension : {".nhdr", ".mhd", ".dat", ".hdr"}) {
-        for (const fs::path& beside :
-             {fs::path(path).replace_extension(extension), fs::path(path) += extension}) {
-            std::error_code error;
-            if (beside == path || !fs::is_regular_file(beside, error))
-                continue;
-            const SharedBytes bytes = mapFile(beside);
-            const Format format = formatOf(asText(bytes->span()), beside);
-            if (format == Format::Raw || format == Format::Tiff)
-                continue;
-            const auto names = reading(beside, name(format), [&] {
-                                   return parseHeader(format, asText(bytes->span()), beside);
-                               }).payload.files;
-            if (names.size() != 1 || !fs::equivalent(beside.parent_path() / names[0], path, error))
-                continue;
-            VolumeFile file = openHeaded(format, beside, bytes, progress);
-            file.path = path;
-            file.dataFiles = {beside};
-            return file;
-        }
+/// Opens a data file through `beside`, if that is a header which names it.
+std::optional<VolumeFile> openThrough(const fs::path& beside, const fs::path& path, Progress& progress) {
+    std::error_code error;
+    if (beside == path || !fs::is_regular_file(beside, error))
+        return std::nullopt;
+    const SharedBytes bytes = beside.extension() == ".gz" ? openBytes(beside, progress) : mapFile(beside);
+    const std::string_view text = asText(bytes->span());
+    const Format format = formatOf(text, beside);
+    if (format == Format::Raw || format == Format::Tiff)
+        return std::nullopt;
+    const Header header = reading(beside, name(format), [&] { return parseHeader(format, text, beside); });
+    const std::vector<std::string>& names = header.payload.files;
+    if (names.size() != 1 ||
+        !fs::equivalent(findDataFile(beside.parent_path() / names[0], header), path, error))
+        return std::nullopt;
+    VolumeFile file = openHeaded(format, beside, bytes, progress);
+    file.path = path;
+    file.dataFiles = {beside};
+    return file;
+}
+
+/// Opens a data file through a header beside it, such as scan.mhd for scan.raw or scan.raw.gz. A faulty
+/// header is an error only if it is `needed`.
+std::optional<VolumeFile> openByNeighbour(const fs::path& path, bool needed, Progress& progress) {
+    try {
+        for (const char* extension : {".nhdr", ".mhd", ".dat", ".hdr", ".hdr.gz"})
+            for (const fs::path& beside :
+                 {withoutGz(path).replace_extension(extension), fs::path(path).replace_extension(extension),
+                  fs::path(path) += extension})
+                if (auto file = openThrough(beside, path, progress))
+                    return file;
+    } catch (const Error&) {
+        if (needed)
+            throw;
     }
     return std::nullopt;
 }
@@ -100,18 +111,21 @@ VolumeFile openAny(const fs::path& path, const LayoutSpec& stated, WhenUnknown u
     // With a layout, an empty file is just a dump that has not been written yet.
     if (bytes->size() == Bytes(0) && !declared)
         throw Error(fmt::format("{} is empty", path.string()));
+    const bool allStated = stated.extent && stated.type, namedRaw = formatNamed(path) == Format::Raw;
     // Voxels may spell any magic by chance, but hardly at the very size that was declared.
-    if (declared && fits(*declared, bytes->size()) && formatNamed(path) == Format::Raw)
-        return openRaw(path, bytes, stated, unknown);
-    if (!declared && formatNamed(path) == Format::Raw && formatOf(asText(bytes->span()), path) == Format::Raw)
-        if (auto file = openByNeighbour(path, progress))
+    const bool asDeclared = namedRaw && declared && fits(*declared, bytes->size());
+    // A header wins over the name, which seldom gives the byte order and never the spacing.
+    if (!allStated && namedRaw && (asDeclared || formatOf(asText(bytes->span()), path) == Format::Raw))
+        if (auto file = openByNeighbour(path, !declared && !isGzip(bytes->span()), progress))
             return withStated(std::move(*file), stated);
+    if (asDeclared)
+        return openRaw(path, bytes, stated, unknown);
 
     if (isGzip(bytes->span()))
-        bytes = reading(path, "gzip", [&] { return unpacked(path, *bytes, stated, progress); });
+        bytes = reading(path, "gzip", [&] { return unpacked(path, bytes, stated, progress); });
     if (const Format format = formatOf(asText(bytes->span()), path); format != Format::Raw)
         return withStated(openHeaded(format, path, bytes, progress), stated);
-    if (formatNamed(path) != Format::Raw && !(stated.extent && stated.type))
+    if (!namedRaw && !allStated)
         throw Error(fmt::format("cannot read {} as {}: it starts with {}", path.string(),
                                 name(formatNamed(path)), excerpt(asText(bytes->span()).substr(0, 16))));
     return openRaw(path, bytes, stated, unknown);
@@ -139,7 +153,7 @@ VolumeFile openVolume(const fs::path& path, const LayoutSpec& stated, Misfit mis
 
 SharedBytes openBytes(const fs::path& path, Progress& progress) {
     const SharedBytes bytes = mapFile(path);
-    return isGzip(bytes->span()) ? reading(path, "gzip", [&] { return gunzip(*bytes, Bytes(0), progress); })
+    return isGzip(bytes->span()) ? reading(path, "gzip", [&] { return gunzip(bytes, Bytes(0), progress); })
                                  : bytes;
 }
 

@@ -59,6 +59,7 @@ TEST_F(Dump, AFailureSaysWhyAndKeepsTheLastFile) {
     EXPECT_FALSE(dump(name, numbers.data(), 20, 4, 3, 32));
     EXPECT_NE(testing::internal::GetCapturedStderr().find("a row takes 80 bytes, but the pitch is 32"),
               std::string::npos);
+    EXPECT_FALSE(dump(name, numbers.data(), static_cast<size_t>(-8)));
     EXPECT_FALSE(dump(name + "/absent/grid", numbers.data(), 8));
     EXPECT_EQ(opened({Extent{8, 1, 1}, ElementType{F32}}), firstBytes(32));
     EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 1);

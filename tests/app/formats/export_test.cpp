@@ -9,7 +9,7 @@ class Export : public testing::Test {
 protected:
     /// Big-endian, behind a header, with padded rows and slices.
     VolumeFile awkward(ElementType type) const {
-        const Layout layout({Extent{7, 5, 3}, type, Endian::Big, Bytes(11), Bytes(256), Bytes(1536)});
+        const Layout layout({Extent{7, 5, 3}, type, Endian::Big, Bytes(11), Bytes(384), Bytes(2304)});
         return opened(dir.write("in.bin", rippleBytes(layout)), layout.spec());
     }
 
@@ -19,7 +19,7 @@ protected:
 
 TEST_F(Export, EveryTypeSurvivesEveryFormat) {
     for (const ScalarType scalar : allScalarTypes) {
-        for (const int channels : {1, 3}) {
+        for (const int channels : {1, 3, 6}) {
             VolumeFile file = awkward({scalar, channels});
             file.spacing = {0.5, 0.25, 3};
             const Layout dense = Layout::dense(file.layout.extent(), file.layout.type());
@@ -50,6 +50,26 @@ TEST_F(Export, WritesABoxWithAPitch) {
     EXPECT_TRUE(failsSaying("has no pitch", [&] { exportVolume(file, dir / "out.npy", options, progress); }));
 }
 
+TEST_F(Export, RowsOfAnyLengthCrossChunks) {
+    const ElementType type{ScalarType::U32};
+    for (const Extent extent : {Extent{1, 140'001, 1}, {3, 1, 50'001}, {67, 41, 53}, {140'001, 2, 1}}) {
+        for (const Endian endian : {Endian::Little, Endian::Big}) {
+            const Bytes row = type.size() * extent.width;
+            const Layout source({extent, type, endian, {}, row + Bytes(endian == Endian::Big ? 5 : 0)});
+            const VolumeFile file = opened(dir.write("in.bin", rippleBytes(source)), source.spec());
+            const std::string dense = rippleBytes(Layout::dense(extent, type));
+            for (const std::size_t padding : {0, 3}) {
+                std::string expected;
+                for (std::size_t at = 0; at < dense.size(); at += row.count())
+                    expected.append(dense, at, row.count()).append(padding, '\0');
+                exportVolume(file, dir / "out.raw",
+                             {.pitch = row + Bytes(static_cast<std::int64_t>(padding))}, progress);
+                EXPECT_TRUE(readFile(dir / "out.raw") == expected) << describe(source) << ", " << padding;
+            }
+        }
+    }
+}
+
 TEST_F(Export, KeepsAllFramesOrOne) {
     const auto input = dir.write("v_3x2x2_u8.raw", "aaaaaaaaaaaabbbbbbbbbbbbcccccccccccc");
     for (const char* name : {"out.npy", "out.nrrd"}) {
@@ -71,13 +91,17 @@ TEST_F(Export, LosesNothingWhenItFails) {
     }));
     EXPECT_TRUE(failsSaying("no frame 4", [&] { exportVolume(file, output, {.frame = 4}, progress); }));
     EXPECT_TRUE(failsSaying("would replace", [&] { exportVolume(file, dir / "out.nhdr", {}, progress); }));
+    dir.write("out.nhdr", "NRRD0004\ntype: uchar\nsizes: 1\nencoding: gzip\ndata file: out.raw.gz\n");
+    EXPECT_TRUE(failsSaying("would replace", [&] { exportVolume(file, dir / "out.nhdr", {}, progress); }));
     EXPECT_EQ(readFile(output), "earlier");
 
     exportVolume(file, dir / "pair.nhdr", {}, progress);
     EXPECT_TRUE(failsSaying("one of the inputs", [&] {
         exportVolume(opened(dir / "pair.nhdr"), dir / "pair.raw", {}, progress);
     }));
-    EXPECT_TRUE(failsSaying("writes .raw", [&] { exportVolume(file, dir / "out.nii", {}, progress); }));
+    for (const char* name : {"out.nii", "out.raw.gz", "out.NPZ", "out.h5"})
+        EXPECT_TRUE(failsSaying("writes .raw", [&] { exportVolume(file, dir / name, {}, progress); }))
+            << name;
 }
 
 TEST_F(Export, ADetachedHeaderOpensTheFileAsItLies) {

@@ -1,7 +1,5 @@
 #include "tests/app/formats/opening.h"
 
-#include <zlib.h>
-
 namespace pitchlens::test {
 namespace {
 
@@ -10,14 +8,6 @@ using namespace std::string_literals;
 const Layout shorts = Layout::dense({5, 4, 3}, {ScalarType::I16});
 constexpr const char* nrrdFields = "NRRD0004\ntype: short\ndimension: 3\nsizes: 5 4 3\nendian: little\n";
 constexpr const char* metaFields = "NDims = 3\nDimSize = 5 4 3\nElementType = MET_SHORT\n";
-
-std::string gzipped(std::string_view bytes) {
-    const TempDir dir;
-    gzFile file = gzopen((dir / "z").c_str(), "wb1");
-    gzwrite(file, bytes.data(), bytes.size());
-    gzclose(file);
-    return readFile(dir / "z");
-}
 
 std::string npy(const std::string& dictionary, const std::string& payload) {
     return "\x93NUMPY\x01\x00"s + static_cast<char>(dictionary.size()) + '\0' + dictionary + payload;
@@ -82,6 +72,69 @@ TEST_F(Headers, NameListsAndPatternsOfFiles) {
     EXPECT_TRUE(refuses("a.nhdr", nrrd + "%s%n 1 3 1\n", "No such file"));
 }
 
+TEST_F(Headers, AWrongNumberOfFilesDoesNotPassInSilence) {
+    for (int z = 1; z <= 6; ++z)
+        dir.write(fmt::format("s{}.bin", z), voxels);
+    EXPECT_TRUE(refuses("a.mhd", metaFields + "ElementDataFile = s%d.bin 1 6 1"s,
+                        "3 slices cannot be shared among 6 data files"));
+    const VolumeFile file = opened(dir.write("a.mhd", metaFields + "ElementDataFile = s%d.bin 1 3 1"s));
+    EXPECT_NE(file.caveat.find("s1.bin has 80 bytes more"), std::string::npos);
+}
+
+TEST_F(Headers, AHeaderBesideADataFileWinsOverItsName) {
+    const auto data = dir.write("v_5x4x3_i16.raw", voxels);
+    dir.write("v_5x4x3_i16.mhd",
+              metaFields + "ElementByteOrderMSB = True\nElementDataFile = v_5x4x3_i16.raw"s);
+    EXPECT_EQ(opened(data).layout.endian(), Endian::Big);
+    EXPECT_EQ(opened(data, shorts.spec()).layout, shorts);
+    dir.write("v_5x4x3_i16.mhd", "NDims = oops");
+    EXPECT_EQ(opened(data).layout, shorts);
+}
+
+TEST_F(Headers, AreFoundBesideGzippedData) {
+    dir.write("a.nhdr", nrrdFields + "encoding: gzip\ndata file: a.raw.gz\n"s);
+    EXPECT_TRUE(readsRipple("a.raw.gz", gzipped(voxels)));
+    dir.write("b.hdr.gz", gzipped(niftiHeader("ni1", 0)));
+    EXPECT_TRUE(readsRipple("b.img.gz", gzipped(voxels)));
+}
+
+TEST_F(Headers, ASpacingThatIsNoNumberIsNamed) {
+    EXPECT_TRUE(refuses("a.mha",
+                        metaFields + "ElementSpacing = 0,5 0,5 2\nElementDataFile = LOCAL\n"s + voxels,
+                        "\"ElementSpacing\" is \"0,5 0,5 2\""));
+    EXPECT_TRUE(refuses("a.mhd", "ObjectType = Image\rNDims = 3\r", "lone CR"));
+}
+
+TEST_F(Headers, MetaImageMayBeText) {
+    std::string numbers;
+    for (std::int64_t index = 0; index < shorts.extent().voxels(); ++index)
+        numbers +=
+            fmt::format("{}{}", ripple(shorts.extent().voxelAt(index), 0), index % 10 == 9 ? "\r\n" : " ");
+    EXPECT_TRUE(readsRipple("a.mha", metaFields + "BinaryData = False\nBinaryDataByteOrderMSB = True\n"s +
+                                         "ElementDataFile = LOCAL\n" + numbers));
+}
+
+TEST_F(Headers, AnalyzeHasNoMagicAndNoScale) {
+    dir.write("a.img", "skip" + voxels);
+    EXPECT_TRUE(readsRipple("a.hdr", niftiHeader("   ", 4)));
+    const VolumeFile file = opened(dir / "a.hdr");
+    EXPECT_EQ(file.format, "analyze");
+    EXPECT_EQ(file.spacing, (Spacing{0.8, 0.8, 2.5}));
+    EXPECT_FALSE(file.scale);
+}
+
+TEST_F(Headers, MrcBytesAreSignedUnlessTheirRangeSaysOtherwise) {
+    const auto typeFor = [&](float minimum, float maximum) {
+        std::string file(1024 + 60, '\0');
+        put<std::int32_t>(file, 0, {5, 4, 3, 0});
+        put<float>(file, 76, {minimum, maximum});
+        return opened(dir.write("a.mrc", file)).layout.type().scalar;
+    };
+    EXPECT_EQ(typeFor(0, 250), ScalarType::U8);
+    EXPECT_EQ(typeFor(-5, 120), ScalarType::I8);
+    EXPECT_EQ(typeFor(0, -1), ScalarType::I8);
+}
+
 TEST_F(Headers, AnUncompressedPayloadIsMappedWhereItLies) {
     const std::string header = nrrdFields + "encoding: raw\n\n"s;
     EXPECT_EQ(opened(dir.write("a.nrrd", header + voxels)).layout.offset(), Bytes(std::ssize(header)));
@@ -92,6 +145,7 @@ TEST_F(Headers, GzipIsUnpackedWhereverItIs) {
         readsRipple("a.nrrd", nrrdFields + "encoding: gz\nbyte skip: 2\n\n"s + gzipped("ab" + voxels)));
     EXPECT_TRUE(readsRipple("a_5x4x3_i16.raw.gz", gzipped(voxels.substr(0, 7)) + gzipped(voxels.substr(7))));
     EXPECT_TRUE(readsRipple("a.nii.gz", gzipped(niftiHeader("n+1", 352) + voxels)));
+    EXPECT_EQ(opened(dir.write("two_5x4x3_i16.raw.gz", gzipped(voxels) + gzipped(voxels))).frames, 2);
 }
 
 TEST_F(Headers, TextKeepsAllSixtyFourBits) {
@@ -113,6 +167,12 @@ TEST_F(Headers, ADumpKeepsItsPadding) {
     EXPECT_EQ(file.layout.slicePitch(), Bytes(320));
     EXPECT_EQ(file.layout.type(), dump.type());
     EXPECT_TRUE(holds(file.frame(0)));
+}
+
+TEST_F(Headers, ADumpThatAnotherToolConvertedIsNotReadByItsOldKeys) {
+    const std::string rest = "\nsizes: 5 4 3\nencoding: raw\npitchlens_dims:=5 4 3\npitchlens_type:=u16\n\n";
+    EXPECT_TRUE(refuses("a.nrrd", "NRRD0004\ntype: float" + rest + voxels + voxels, "remove those keys"));
+    EXPECT_TRUE(refuses("a.nrrd", "NRRD0004\ntype: short" + rest + voxels, "remove those keys"));
 }
 
 TEST_F(Headers, NiftiKeepsItsSpacingAndScaleAndLeavesTheValues) {

@@ -7,6 +7,7 @@
 #include "tests/support/volumes.h"
 
 #include <gtest/gtest.h>
+#include <zlib.h>
 
 namespace pitchlens::test {
 
@@ -30,6 +31,14 @@ testing::AssertionResult failsSaying(std::string_view words, Action action) {
 
 inline testing::AssertionResult isRefused(const std::filesystem::path& path, std::string_view words) {
     return failsSaying(words, [&] { opened(path); });
+}
+
+inline std::string gzipped(std::string_view bytes) {
+    const TempDir dir;
+    gzFile file = gzopen((dir / "z").c_str(), "wb1");
+    gzwrite(file, bytes.data(), bytes.size());
+    gzclose(file);
+    return readFile(dir / "z");
 }
 
 inline std::string rippleBytes(const Layout& layout) {
