@@ -90,6 +90,7 @@ Layout exportVolume(const VolumeFile& file, const fs::path& output, const Export
         data.write(format == Format::Npy ? npyText(header) : nrrdText(header));
     }
 
+    data.reserve(header.payloadSize());
     progress.begin("Writing", header.payloadSize().count());
     VoxelWriter writer(data, written, progress);
     for (std::int64_t index = 0; index < header.frames; ++index)

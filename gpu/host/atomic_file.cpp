@@ -14,6 +14,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// A device, a pipe, or whatever the shell has opened: "/dev/stdout >> all.raw" must add to that file.
+bool isStream(const fs::path& path) {
+    std::error_code error;
+    return path == "/dev/stdout" || path == "/dev/stderr" || path.parent_path() == "/dev/fd" ||
+           (fs::exists(path, error) && !fs::is_regular_file(path, error));
+}
+
 /// A symbolic link stays, and its target is replaced.
 fs::path target(const fs::path& path) {
     std::error_code error;
@@ -21,28 +28,39 @@ fs::path target(const fs::path& path) {
                                                                            : path;
 }
 
-fs::path draftFor(const fs::path& path) {
-    std::error_code error;
-    if (fs::exists(path, error) && !fs::is_regular_file(path, error))
-        return {};
-    return path.parent_path() / fmt::format(".pitchlens-{:08x}.part", std::random_device{}());
-}
+constexpr const char* ownDescriptors = "/proc/self/fd/";
 
 } // namespace
 
 AtomicFile::AtomicFile(const fs::path& path)
-    : path_(target(path)), draft_(draftFor(path_)),
-      file_(draft_.empty() ? open(path_.c_str(), O_WRONLY | O_CLOEXEC)
-                           : open(draft_.c_str(), O_WRONLY | O_CLOEXEC | O_CREAT | O_EXCL, 0666)) {
+    : path_(isStream(path) ? path : target(path)),
+      draftPath_(path_.parent_path() / fmt::format(".pitchlens-{:08x}.part", std::random_device{}())),
+      file_(isStream(path) ? open(path.c_str(), O_WRONLY | O_CLOEXEC | O_APPEND) : openDraft()) {
     if (file_.get() < 0)
         fail();
-    if (struct stat earlier = {}; !draft_.empty() && stat(path_.c_str(), &earlier) == 0)
+    if (struct stat earlier = {}; draft_ != Draft::None && stat(path_.c_str(), &earlier) == 0)
         fchmod(file_.get(), earlier.st_mode & 0777);
 }
 
 AtomicFile::~AtomicFile() {
-    if (!draft_.empty())
-        unlink(draft_.c_str());
+    if (draft_ == Draft::Named)
+        unlink(draftPath_.c_str());
+}
+
+int AtomicFile::openDraft() {
+    const fs::path folder = path_.parent_path() / ".";
+    const int unnamed =
+        access(ownDescriptors, X_OK) == 0 ? open(folder.c_str(), O_WRONLY | O_CLOEXEC | O_TMPFILE, 0666) : -1;
+    draft_ = unnamed >= 0 ? Draft::Unnamed : Draft::Named;
+    return unnamed >= 0 ? unnamed : open(draftPath_.c_str(), O_WRONLY | O_CLOEXEC | O_CREAT | O_EXCL, 0666);
+}
+
+void AtomicFile::reserve(Bytes size) {
+    // Any other failure only means that the file system cannot do it.
+    if (draft_ != Draft::None &&
+        fallocate(file_.get(), FALLOC_FL_KEEP_SIZE, lseek(file_.get(), 0, SEEK_CUR), size.count()) != 0 &&
+        (errno == ENOSPC || errno == EDQUOT || errno == EFBIG))
+        fail();
 }
 
 void AtomicFile::write(std::span<const std::byte> bytes) {
@@ -57,9 +75,18 @@ void AtomicFile::write(std::span<const std::byte> bytes) {
 
 void AtomicFile::commit() {
     // Network file systems report a full disk only when a descriptor is closed.
-    if (close(dup(file_.get())) != 0 || (!draft_.empty() && rename(draft_.c_str(), path_.c_str()) != 0))
+    if (close(dup(file_.get())) != 0)
         fail();
-    draft_.clear();
+    // A link cannot replace a file, so the draft takes a name of its own first.
+    if (draft_ == Draft::Unnamed) {
+        const std::string self = ownDescriptors + std::to_string(file_.get());
+        if (linkat(AT_FDCWD, self.c_str(), AT_FDCWD, draftPath_.c_str(), AT_SYMLINK_FOLLOW) != 0)
+            fail();
+        draft_ = Draft::Named;
+    }
+    if (draft_ == Draft::Named && rename(draftPath_.c_str(), path_.c_str()) != 0)
+        fail();
+    draft_ = Draft::None;
 }
 
 void AtomicFile::fail() const {

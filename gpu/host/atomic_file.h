@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gpu/host/descriptor.h"
+#include "gpu/layout/units.h"
 
 #include <filesystem>
 #include <span>
@@ -14,16 +15,21 @@ public:
     explicit AtomicFile(const std::filesystem::path& path);
     ~AtomicFile();
 
+    /// Claims the disk space for the next bytes. A full disk then shows at once, and writing is faster.
+    void reserve(Bytes size);
     void write(std::span<const std::byte> bytes);
     void write(std::string_view text) { write(std::as_bytes(std::span(text))); }
     void commit();
 
 private:
+    int openDraft();
     [[noreturn]] void fail() const;
 
-    std::filesystem::path path_;
-    std::filesystem::path
-        draft_; ///< Empty once committed, and for a device or pipe, which is written in place.
+    /// A draft has no name before commit() where the file system allows, so a killed process leaves nothing.
+    enum class Draft { None, Unnamed, Named };
+
+    std::filesystem::path path_, draftPath_;
+    Draft draft_ = Draft::None; ///< None once committed, and for a stream, which is written in place.
     Descriptor file_;
 };
 

@@ -5,6 +5,8 @@
 
 #include <gmock/gmock.h>
 
+#include <fcntl.h>
+
 namespace pitchlens {
 namespace {
 
@@ -39,6 +41,28 @@ TEST(AtomicFile, LeavesTheOldFileUntilItCommits) {
     file.write("new");
     file.commit();
     EXPECT_EQ(readFile(path), "new");
+}
+
+TEST(AtomicFile, ShowsNothingThatAKilledProcessWouldLeave) {
+    const TempDir dir;
+    if (Descriptor(open(dir.path().c_str(), O_WRONLY | O_TMPFILE, 0600)).get() < 0)
+        GTEST_SKIP() << "this file system has no unnamed files";
+    AtomicFile file(dir / "out");
+    file.write("head");
+    file.reserve(Bytes(4));
+    EXPECT_TRUE(std::filesystem::is_empty(dir.path()));
+    file.write("rest");
+    file.commit();
+    EXPECT_EQ(readFile(dir / "out"), "headrest");
+}
+
+TEST(AtomicFile, AddsToAFileThatTheShellOpened) {
+    const TempDir dir;
+    const Descriptor opened(open(dir.write("all", "first ").c_str(), O_WRONLY | O_APPEND));
+    AtomicFile file("/dev/fd/" + std::to_string(opened.get()));
+    file.write("second");
+    file.commit();
+    EXPECT_EQ(readFile(dir / "all"), "first second");
 }
 
 TEST(AtomicFile, ReportsAFullDisk) {
