@@ -1,9 +1,12 @@
 #include "app/commands/sampler_options.h"
 
 #include "app/commands/shared_options.h"
+#include "gpu/backend/address_modes.h"
 #include "gpu/inspect/sampler_text.h"
 #include "gpu/layout/error.h"
 #include "gpu/layout/parse.h"
+
+#include <algorithm>
 
 namespace pitchlens {
 namespace {
@@ -12,9 +15,11 @@ void parseAddressModes(const std::string& text, Sampler& sampler) {
     const auto words = split(text, ", ");
     if (words.size() != 1 && words.size() != 3)
         throw Error("give one address mode for all axes, or three");
+    std::vector<std::string> modes;
+    std::ranges::transform(addressModeNames, std::back_inserter(modes), lowerCase);
     for (std::size_t axis = 0; axis < 3; ++axis)
-        sampler.address[axis] = static_cast<AddressMode>(
-            indexAmong(std::string(words[axis % words.size()]), {"wrap", "clamp", "mirror", "border"}));
+        sampler.address[axis] =
+            static_cast<AddressMode>(indexAmong(std::string(words[axis % words.size()]), modes));
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "app/window/parts.h"
 #include "app/window/workbench.h"
+#include "gpu/backend/address_modes.h"
 #include "gpu/inspect/sampler_text.h"
 #include "widgets/controls/fields.h"
 #include "widgets/controls/sections.h"
@@ -28,8 +29,9 @@ public:
         for (int axis = 0; axis < 3; ++axis) {
             const QString letter("xyz"[axis]);
             address_[axis] =
-                choiceBox("address" + letter.toUpper(), "What lies outside the volume along " + letter,
-                          {"Wrap", "Clamp", "Mirror", "Border"});
+                choiceBox("address" + letter.toUpper(), "What lies outside the volume along " + letter);
+            for (const std::string_view mode : addressModeNames)
+                address_[axis]->addItem(qt(mode));
             form->addRow("Address " + letter, address_[axis]);
         }
         form->addRow("Border", border_);
@@ -82,10 +84,12 @@ private:
     }
 
     ViewState& state_;
-    QComboBox* filter_ = choiceBox("filterMode", "filterMode", {"Point", "Linear"});
+    QComboBox* filter_ =
+        choiceBox("filterMode", "filterMode: the nearest texel, or a blend of eight", {"Point", "Linear"});
     std::array<QComboBox*, 3> address_{};
     QLineEdit* border_ = textField("borderColour", "borderColor: one value, or one for each channel", "0");
-    QComboBox* read_ = choiceBox("readMode", "readMode", {"Element type", "Normalised float"});
+    QComboBox* read_ = choiceBox("readMode", "readMode: integers as they are, or scaled to floats",
+                                 {"Element type", "Normalised float"});
     QCheckBox* normalized_ = new QCheckBox("Normalised coordinates");
     QLabel *problem_ = plainLabel("samplerProblem"), *verdict_ = plainLabel("samplerVerdict");
 };

@@ -1,5 +1,8 @@
 #include "app/window/shot_line.h"
 
+#include "app/examples/examples.h"
+#include "gpu/backend/address_modes.h"
+#include "gpu/layout/parse.h"
 #include "widgets/colour_maps.h"
 #include "widgets/qt_text.h"
 #include "widgets/views/slice_view.h"
@@ -62,20 +65,22 @@ void addColours(Arguments& line, const Sight& sight) {
     line.add(!colouring.highlight, "no-highlight");
 }
 
-void addReading(Arguments& line, const Sight& sight) {
-    constexpr const char* modes[] = {"wrap", "clamp", "mirror", "border"};
+void addReading(Arguments& line, const Sight& sight, const Inputs& inputs) {
     const Reading& reading = sight.look.reading;
     line.add(reading.space == Space::Pitched, "memory", "pitched");
     if (const auto& readAs = reading.readAs) {
         line.add(true, "read-pitch", readAs->pitch);
         line.add(true, "read-height", readAs->sliceHeight);
+    } else if (!inputs.example.empty() && exampleNamed(inputs.example).readAs) {
+        // Left alone, the example would bring its own wrong pitch.
+        line.add(true, "read-pitch", sight.addressing().space.pitch());
     }
     if (!sight.sampling())
         return;
     const auto& [linear, address, border, normalizedCoords, normalizedRead] = reading.sampler;
     line.add(true, "filter", linear ? "linear" : "point");
-    line.add(true, "address", modes[static_cast<int>(address[0])], modes[static_cast<int>(address[1])],
-             modes[static_cast<int>(address[2])]);
+    line.add(true, "address", lowerCase(name(address[0])), lowerCase(name(address[1])),
+             lowerCase(name(address[2])));
     line.add(true, "border", border[0], border[1], border[2], border[3]);
     line.add(true, "read", normalizedRead ? "normalized" : "element");
     line.add(normalizedCoords, "normalized");
@@ -111,7 +116,7 @@ QStringList shotArguments(const Document& document, const Sight& sight, const Vi
     line.add(sight.spacing != document.inputs()->actual.spacing, "spacing", sight.spacing.x, sight.spacing.y,
              sight.spacing.z);
     addColours(line, sight);
-    addReading(line, sight);
+    addReading(line, sight, *document.inputs());
     if (view.id() == "3d")
         addOrbit(line, look.orbit);
     return line.words;

@@ -1,5 +1,6 @@
 #include "gpu/backend/transfer_calls.h"
 
+#include "gpu/backend/address_modes.h"
 #include "gpu/kernels/array_format.h"
 #include "gpu/kernels/subject.h"
 #include "gpu/layout/text.h"
@@ -175,7 +176,6 @@ Transfer packIntoArray(const Layout& file, const BoxSeries& boxes) {
 }
 
 Transfer createTexture(const Sampler& sampler) {
-    constexpr const char* modes[] = {"Wrap", "Clamp", "Mirror", "Border"};
     Transfer call{
         "cudaCreateTextureObject",
         "Make a texture object",
@@ -186,9 +186,8 @@ Transfer createTexture(const Sampler& sampler) {
                    sampler.normalizedRead ? "cudaReadModeNormalizedFloat" : "cudaReadModeElementType"),
          parameter("sampling.normalizedCoords", int{sampler.normalizedCoords})}};
     for (int axis = 0; axis < 3; ++axis)
-        call.parameters.push_back(
-            parameter(fmt::format("sampling.addressMode[{}]", axis),
-                      fmt::format("cudaAddressMode{}", modes[static_cast<int>(sampler.address[axis])])));
+        call.parameters.push_back(parameter(fmt::format("sampling.addressMode[{}]", axis),
+                                            fmt::format("cudaAddressMode{}", name(sampler.address[axis]))));
     for (int lane = 0; lane < 4 && std::ranges::count(sampler.address, AddressMode::Border); ++lane)
         call.parameters.push_back(
             parameter(fmt::format("sampling.borderColor[{}]", lane), sampler.border[lane]));
