@@ -2,9 +2,11 @@ pitchlens_library(widgets
     SOURCES
         background_job.cpp
         colour_maps.cpp
+        legible_style.cpp
         sight.cpp
         sight_text.cpp
         surface.cpp
+        theme.cpp
         view_pane.cpp
         view_state.cpp
         voxel_text.cpp
@@ -17,6 +19,7 @@ pitchlens_library(widgets
         controls/legend_bar.cpp
         controls/notice_bar.cpp
         controls/sections.cpp
+        controls/sketch_pad.cpp
         controls/slice_strip.cpp
         views/flat_view.cpp
         views/legend.cpp
@@ -36,5 +39,5 @@ set_target_properties(widgets PROPERTIES AUTOMOC ON)
 
 # Parsing Qt's headers takes most of the time of each file that uses them. The window shares this.
 target_precompile_headers(widgets PRIVATE
-    <QApplication> <QBoxLayout> <QComboBox> <QFormLayout> <QKeyEvent> <QLabel> <QLineEdit> <QMainWindow> <QMenu>
+    <QApplication> <QBoxLayout> <QComboBox> <QKeyEvent> <QLabel> <QLineEdit> <QMainWindow> <QMenu>
     <QPainter> <QTimer> <QToolButton> <filesystem> <fmt/format.h> <span>)

@@ -16,6 +16,17 @@ QString comparisonText(const Comparison& result, const Inspection& seen) {
                    *result.first, result.maxAbsError);
 }
 
+QString nonFiniteText(const Statistics& counts) {
+    QStringList kinds;
+    if (counts.nans > 0)
+        kinds << qformat("{} NaN", grouped(counts.nans));
+    if (counts.infinities > 0)
+        kinds << qformat("{} infinite", grouped(counts.infinities));
+    const auto& slices = counts.nonFinitePerSlice;
+    const auto first = std::ranges::find_if(slices, [](std::int64_t count) { return count > 0; });
+    return kinds.join(" and ") + qformat(", first in slice {}.", first - slices.begin());
+}
+
 } // namespace
 
 QString marksText(const Sight& sight) {
@@ -26,7 +37,7 @@ QString marksText(const Sight& sight) {
     if (seen.comparison)
         sentences << comparisonText(*seen.comparison, seen);
     if (const auto& counts = seen.statistics; counts && counts->nans + counts->infinities > 0)
-        sentences << qformat("{} NaN and {} infinite.", grouped(counts->nans), grouped(counts->infinities));
+        sentences << nonFiniteText(*counts);
     if (seen.oddPadding && seen.oddPadding->first)
         sentences << qformat("The padding of {} is unlike the rest, first at byte {}.",
                              counted(seen.oddPadding->lines, "row"), *seen.oddPadding->first);

@@ -5,7 +5,7 @@ pitchlens_library(app_window
         document.cpp
         file_actions.cpp
         file_notices.cpp
-        file_watch.cpp
+        file_watcher.cpp
         inspector.cpp
         layout_section.cpp
         main_window.cpp
@@ -22,8 +22,10 @@ pitchlens_library(app_window
         shot_line.cpp
         slices_workspace.cpp
         status_line.cpp
+        theme_menu.cpp
         transfers_panel.cpp
         view_actions.cpp
+        volume_reloading.cpp
         welcome.cpp
         window_actions.cpp
         workbench.cpp

@@ -1,6 +1,7 @@
 #include "app/window/main_window.h"
 
 #include "app/window/parts.h"
+#include "widgets/legible_style.h"
 #include "widgets/qt_text.h"
 
 #include <QDialog>
@@ -14,15 +15,10 @@ namespace pitchlens {
 
 MainWindow::MainWindow(BackendChoice backend, Presentation presentation)
     : bench_(*this, backend, presentation) {
+    useLegibleStyle();
     setAcceptDrops(true);
-    setWindowTitle("pitchlens");
     addAllParts(bench_);
     bench_.showWorkspace(Workspace::Welcome);
-
-    connect(&bench_.document(), &Document::changed, this, [this] {
-        const Inputs* inputs = bench_.document().inputs();
-        setWindowTitle(inputs ? qt(inputs->name()).replace("[*]", "[*][*]") + " - pitchlens" : "pitchlens");
-    });
 
     const QSettings settings;
     resize(QSize(1500, 950).boundedTo(screen()->availableSize() - QSize(0, 30)));

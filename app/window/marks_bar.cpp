@@ -30,16 +30,16 @@ bool hasOddPadding(const Inspection& seen) {
 class MarksBar : public QWidget {
 public:
     explicit MarksBar(Workbench& bench) : bench_(bench), state_(bench.state()) {
-        buttons_->setSpacing(3);
-        buttons_->addWidget(comparisonControls(bench));
-        buttons_->addStretch();
+        textRow_->addWidget(text_, 1);
+        comparisonRow_->addWidget(comparisonControls(bench));
+        comparisonRow_->addStretch();
         addSeekActions();
 
         auto* below = new QVBoxLayout;
         below->setContentsMargins(6, 3, 6, 3);
         below->setSpacing(3);
-        below->addWidget(text_);
-        below->addLayout(buttons_);
+        below->addLayout(textRow_);
+        below->addLayout(comparisonRow_);
         auto* column = new QVBoxLayout(this);
         column->setContentsMargins({});
         column->setSpacing(0);
@@ -58,7 +58,7 @@ private:
         action->setEnabled(false);
         QToolButton* button = caption.isEmpty() ? nullptr : buttonFor(action, caption);
         if (button)
-            buttons_->addWidget(button);
+            (available == hasMismatches ? comparisonRow_ : textRow_)->addWidget(button);
         connect(&state_, &ViewState::changed, this, [=, this] {
             const Inspection* seen = state_.sight().inspection.get();
             action->setEnabled(seen && seen->summary.ready() && !state_.look().reading.readAs &&
@@ -125,7 +125,7 @@ private:
 
     Workbench& bench_;
     ViewState& state_;
-    QHBoxLayout* buttons_ = new QHBoxLayout;
+    QHBoxLayout *textRow_ = new QHBoxLayout, *comparisonRow_ = new QHBoxLayout;
     QLabel* text_ = plainLabel("marksText");
     BackgroundJob seeker_;
 };

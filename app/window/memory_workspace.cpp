@@ -2,8 +2,10 @@
 #include "app/window/workbench.h"
 #include "widgets/controls/fields.h"
 #include "widgets/controls/legend_bar.h"
+#include "widgets/qt_text.h"
 #include "widgets/view_pane.h"
 #include "widgets/views/memory_view.h"
+#include "widgets/views/overlay.h"
 
 #include <QBoxLayout>
 #include <QMenu>
@@ -39,11 +41,44 @@ QScrollBar* scrollBarFor(ViewState& state, ViewPane* pane) {
     return bar;
 }
 
+/// How some bytes begin, in hex and as text.
+QString glimpse(std::span<const std::byte> bytes) {
+    constexpr std::size_t most = 16;
+    QByteArray start(reinterpret_cast<const char*>(bytes.data()),
+                     static_cast<qsizetype>(lesser(bytes.size(), most)));
+    const QString hex = start.toHex(' ').toUpper() + (bytes.size() > most ? " ..." : "");
+    std::replace_if(start.begin(), start.end(), [](char c) { return c < ' ' || c > '~'; }, '.');
+    return hex + "  " + start;
+}
+
+/// A line for the bytes of the file that lie before the first voxel, or after the last frame.
+QLabel* outsideLine(Workbench& bench, Region region) {
+    const bool header = region == Region::Header;
+    QLabel* label = plainLabel(header ? "headerBytes" : "trailingBytes");
+    label->setFont(overlay::monospace(11));
+    label->setWordWrap(false);
+    label->setContentsMargins(9, 3, 6, 3);
+    const auto follow = [&bench, label, header] {
+        const VolumeFile* file = bench.document().file(Role::Actual);
+        if (!file || bench.state().look().reading.space != Space::File)
+            return label->hide();
+        const Bytes size = file->bytes->size();
+        const Bytes begin =
+            header ? Bytes(0) : lesser(file->frame(file->frames - 1).layout.paddedEnd(), size);
+        const Bytes length = (header ? lesser(file->layout.offset(), size) : size) - begin;
+        label->setVisible(length > Bytes(0));
+        label->setText(qformat("{}, {}:  ", header ? "Header" : "Trailer", counted(length.count(), "byte")) +
+                       glimpse(file->bytes->span().subspan(begin.count(), length.count())));
+    };
+    QObject::connect(&bench.state(), &ViewState::changed, label, follow);
+    return label;
+}
+
 QLayout* buttonRow(Workbench& bench, ViewPane* pane) {
     auto* row = new QHBoxLayout;
     row->setContentsMargins(6, 3, 6, 3);
     row->setSpacing(3);
-    QMenu* menu = bench.menu(Menu::View).addMenu("&Memory");
+    QMenu* menu = bench.menu(Menu::View).addMenu("&Memory View");
     menu->setToolTipsVisible(true);
     const auto addSpace = [&](const ActionSpec& spec, Space space) {
         row->addWidget(buttonFor(bench.addToggle(
@@ -87,7 +122,9 @@ void addMemoryWorkspace(Workbench& bench) {
     column->setContentsMargins({});
     column->setSpacing(0);
     column->addLayout(buttonRow(bench, pane));
+    column->addWidget(outsideLine(bench, Region::Header));
     column->addLayout(middle, 1);
+    column->addWidget(outsideLine(bench, Region::Trailer));
     column->addWidget(new LegendBar(bench.state(), true));
     bench.addWorkspace(Workspace::Memory, page);
 }

@@ -10,8 +10,7 @@ void addAllParts(Workbench& bench) {
     addExport(bench);
     addRecordAction(bench);
     addFileNotices(bench);
-    addFileWatch(bench);
-    addWelcome(bench);
+    addVolumeReloading(bench);
     addSlicesWorkspace(bench);
     addViewActions(bench);
     addMemoryWorkspace(bench);
@@ -27,6 +26,8 @@ void addAllParts(Workbench& bench) {
     addTimelineBar(bench);
     addTransfersPanel(bench);
     addScreenshots(bench);
+    addWelcome(bench);
+    addThemeMenu(bench);
     addWorkspaceSwitch(bench);
     addWindowActions(bench);
 }

@@ -18,6 +18,7 @@ public:
     explicit StatusLine(Workbench& bench) : bench_(bench), document_(bench.document()) {
         for (QLabel* label : {backend_, size_})
             label->setWordWrap(false);
+        backend_->setIndent(4);
         progress_->setObjectName("progress");
         progress_->setFixedSize(220, fontMetrics().height() + 2);
         cancel_->setObjectName("cancelLoading");

@@ -50,7 +50,7 @@ void addViewActions(Workbench& bench) {
                 Qt::Key_Plus},
                zoomBy(2))
         ->setShortcuts({Qt::Key_Plus, Qt::Key_Equal});
-    addGesture(bench, Menu::View, {"zoomOut", "Zoom Ou&t", "Zoom out", Qt::Key_Minus}, zoomBy(0.5));
+    addGesture(bench, Menu::View, {"zoomOut", "&Zoom Out", "Zoom out", Qt::Key_Minus}, zoomBy(0.5));
     addGesture(bench, Menu::View, {"fit", "&Fit", "Show all of the active pane", Qt::Key_F},
                [](const View& view, const Stage&, Look& look) { view.fit(look); });
     bench.addToggle(

@@ -47,6 +47,14 @@ void addChoice(QListWidget& list, const QString& text, const QString& toolTip, c
         item->setFlags(Qt::NoItemFlags);
 }
 
+void addHeading(QListWidget& list, const QString& text) {
+    auto* item = new QListWidgetItem(text, &list);
+    QFont bold = list.font();
+    bold.setBold(true);
+    item->setFont(bold);
+    item->setFlags(Qt::ItemIsEnabled);
+}
+
 QListWidget* recentList(Workbench& bench) {
     QListWidget* list =
         choiceList("welcomeRecent", [&bench](const QString& path) { bench.open({toPath(path)}); });
@@ -69,7 +77,7 @@ QListWidget* exampleList(Workbench& bench) {
     std::string_view group;
     for (const Example& example : allExamples()) {
         if (std::exchange(group, example.group) != example.group)
-            addChoice(*list, qt(group), {}, {});
+            addHeading(*list, qt(group));
         addChoice(*list, "    " + qt(example.title), qt(example.summary), qt(example.name));
     }
     return list;
@@ -78,9 +86,17 @@ QListWidget* exampleList(Workbench& bench) {
 } // namespace
 
 void addWelcome(Workbench& bench) {
-    auto* open = new QPushButton("Open...");
-    QObject::connect(open, &QPushButton::clicked, bench.window().findChild<QAction*>("open"),
-                     &QAction::trigger);
+    auto* buttons = new QHBoxLayout;
+    for (const auto& [name, text] : {std::pair{"open", "Open..."},
+                                     {"checkClipboard", "Paste Code"},
+                                     {"record", "Record a Program..."}}) {
+        const auto* action = bench.window().findChild<QAction*>(name);
+        auto* button = new QPushButton(text);
+        button->setToolTip(action->toolTip());
+        QObject::connect(button, &QPushButton::clicked, action, &QAction::trigger);
+        buttons->addWidget(button);
+    }
+    buttons->addStretch();
 
     auto* page = new QWidget;
     auto* grid = new QGridLayout(page);
@@ -91,7 +107,7 @@ void addWelcome(Workbench& bench) {
                    "See where the bytes of a 3D volume really are, and why they are not where you expected.\n"
                    "Open or drop a volume, CUDA source or a trace. Drop two volumes to compare them."),
         2, 1, 1, 2);
-    grid->addWidget(open, 3, 1, Qt::AlignLeft);
+    grid->addLayout(buttons, 3, 1, 1, 2);
     grid->addWidget(heading("Recent files", 1), 4, 1);
     grid->addWidget(heading("Examples", 1), 4, 2);
     grid->addWidget(recentList(bench), 5, 1);

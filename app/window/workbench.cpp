@@ -34,6 +34,7 @@ Workbench::Workbench(QMainWindow& window, BackendChoice backend, Presentation pr
         menus_.back()->setToolTipsVisible(true);
     }
     panelsMenu_ = menu(Menu::View).addMenu("&Panels");
+    panelsMenu_->setToolTipsVisible(true);
     toolBar_->setObjectName("tools");
     toolBar_->setMovable(false);
     toolBar_->toggleViewAction()->setVisible(false);

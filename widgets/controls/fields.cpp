@@ -1,6 +1,7 @@
 #include "widgets/controls/fields.h"
 
 #include "gpu/layout/error.h"
+#include "widgets/theme.h"
 
 #include <QAction>
 #include <QCheckBox>
@@ -69,10 +70,15 @@ void trying(QLabel& problem, const std::function<void()>& use) {
         use();
         problem.hide();
     } catch (const Error& error) {
-        QPalette palette = problem.palette();
-        const bool dark = palette.color(QPalette::Window).lightness() < 128;
-        palette.setColor(QPalette::WindowText, dark ? QColor(0xFF8A80) : QColor(0xB3261E));
-        problem.setPalette(palette);
+        const auto recolour = [&problem] {
+            QPalette palette;
+            palette.setColor(QPalette::WindowText, inks::error.now());
+            problem.setPalette(palette);
+        };
+        if (!problem.testAttribute(Qt::WA_SetPalette)) {
+            recolour();
+            onThemeChange(problem, recolour);
+        }
         problem.setText(QString::fromUtf8(error.what()));
         problem.show();
     }

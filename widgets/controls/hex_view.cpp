@@ -68,7 +68,8 @@ void HexView::paintEvent(QPaintEvent*) {
         const Span across{column, column + 1}, down{cursor.line, cursor.line + 1};
         const bool padding = y >= file.extent().height || column >= file.rowBytes().count();
         const bool shaded = column / file.type().size().count() % 2 != 0;
-        Paint paint{palette().color(shaded ? QPalette::Midlight : QPalette::Base).rgb()};
+        Paint paint{mix(palette().color(QPalette::Base).rgb(), palette().color(QPalette::Text).rgb(),
+                        shaded ? 26 : 0)};
         if (padding || (!onHost.addressing.misread && onHost.marksUnder(across, down)))
             paint = onHost.paint(MemoryReader{onHost.subject.actual}, across, down);
         if (!chosen.within(column, column + 1).empty())

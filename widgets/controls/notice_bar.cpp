@@ -1,5 +1,6 @@
 #include "widgets/controls/notice_bar.h"
 
+#include "widgets/controls/banner.h"
 #include "widgets/controls/fields.h"
 #include "widgets/qt_text.h"
 
@@ -23,11 +24,8 @@ void NoticeBar::post(const QString& topic, const Notice& notice) {
     if (notice.text.isEmpty())
         return;
 
-    auto* row = new QWidget;
+    auto* row = new Banner(notice.serious);
     row->setObjectName("notice");
-    row->setAttribute(Qt::WA_StyledBackground);
-    row->setStyleSheet(notice.serious ? "#notice { background: rgba(240, 170, 0, 70); }"
-                                      : "#notice { background: rgba(70, 140, 220, 50); }");
     auto* grid = new QGridLayout(row);
     grid->setContentsMargins(9, 4, 3, 4);
     grid->setVerticalSpacing(3);
@@ -39,7 +37,7 @@ void NoticeBar::post(const QString& topic, const Notice& notice) {
     close->setToolTip("Dismiss");
     close->setAutoRaise(true);
     connect(close, &QToolButton::clicked, this, [this, topic] { clear(topic); });
-    grid->addWidget(close, 0, 1, Qt::AlignTop);
+    grid->addWidget(close, 0, 2, Qt::AlignTop);
 
     if (!notice.choices.empty()) {
         auto* buttons = new QHBoxLayout;
@@ -50,8 +48,12 @@ void NoticeBar::post(const QString& topic, const Notice& notice) {
             connect(button, &QPushButton::clicked, this, choice.chosen);
             buttons->addWidget(button);
         }
-        buttons->addStretch();
-        grid->addLayout(buttons, 1, 0, 1, 2);
+        if (notice.choices.size() == 1) {
+            grid->addLayout(buttons, 0, 1);
+        } else {
+            buttons->addStretch();
+            grid->addLayout(buttons, 1, 0, 1, 3);
+        }
     }
     layout()->addWidget(row);
     rows_.insert(topic, row);

@@ -59,7 +59,8 @@ void FlatView::pan(const Stage& stage, QPointF by, Look& look) const {
 
 void FlatView::zoom(const Stage& stage, double factor, QPointF about, Look& look) const {
     Camera& lens = camera(look);
-    lens.zoom = clamped(lens.zoom * factor, 1.0, greater(geometry(stage, 1).maxZoom, 1.0));
+    const double most = greater(geometry(stage, 1).maxZoom, 1.0);
+    lens.zoom = clamped(lesser(lens.zoom, most) * factor, 1.0, most);
     place(stage, grid(stage).cellAt(about), about, lens);
 }
 

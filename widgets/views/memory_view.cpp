@@ -46,10 +46,19 @@ Cursor cursorOn(const Sight& sight, MemoryCell cell) {
 QString MemoryView::title(const Sight& sight) const {
     const Layout space = sight.addressing().space;
     const Bytes padding = space.pitch() - space.rowBytes();
-    return qformat(
+    const QString rows = qformat(
         "Memory {}: rows of {} bytes{}",
         sight.look.reading.space == Space::Pitched ? "on the device" : "in the file", space.rowBytes(),
         padding > Bytes(0) ? fmt::format(" + {} of padding = pitch {}", padding, space.pitch()) : ", dense");
+    QStringList parts{rows};
+    if (sight.look.reading.space == Space::File) {
+        const Bytes after = sight.inspection->specimen.actual.bytes->size() - space.paddedEnd();
+        if (space.offset() > Bytes(0))
+            parts << qformat("{} before them", counted(space.offset().count(), "byte"));
+        if (after > Bytes(0))
+            parts << qformat("{} after them", counted(after.count(), "byte"));
+    }
+    return parts.join("; ");
 }
 
 FlatView::Geometry MemoryView::geometry(const Stage& stage, double zoom) const {
@@ -74,6 +83,12 @@ void MemoryView::focusSlice(const Stage& stage, Look& look) const {
     const Span rows = grid({Sight{stage.sight.inspection, {}, look}, stage.size}).visibleDown();
     if (rows.size() >= space.rowsPerSlice())
         look.memory.down = (look.cursor.voxel.z + 0.5) / space.extent().depth;
+}
+
+void MemoryView::focusBytes(const Stage& stage, Look& look) const {
+    focus(stage, geometry(stage, 1).maxZoom, look);
+    // Cells grow no further, and this keeps the digits in a smaller pane or picture.
+    look.memory.zoom *= 16;
 }
 
 QPointF MemoryView::cursorCell(const Stage& stage) const {

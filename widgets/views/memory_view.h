@@ -22,7 +22,7 @@ public:
     /// Zooms to the cursor's slice.
     void focusSlice(const Stage& stage, Look& look) const;
     /// Zooms to the hex digits around the cursor.
-    void focusBytes(const Stage& stage, Look& look) const { focus(stage, geometry(stage, 1).maxZoom, look); }
+    void focusBytes(const Stage& stage, Look& look) const;
 
 protected:
     Geometry geometry(const Stage& stage, double zoom) const override;

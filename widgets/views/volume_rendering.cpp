@@ -142,7 +142,10 @@ QPointF VolumeRendering::project(const Stage& stage, Float3 point) {
 }
 
 QString VolumeRendering::title(const Sight& sight) const {
-    return sight.look.orbit.mode == RayMode::Maximum ? "3D  maximum intensity" : "3D  shaded";
+    const QString mode = sight.look.orbit.mode == RayMode::Maximum ? "3D  maximum intensity" : "3D  shaded";
+    if (sight.look.reading.readAs)
+        return mode + ", of the true data: no \"Read as\"";
+    return sight.sampling() ? mode + ", not through the sampler" : mode;
 }
 
 Scene VolumeRendering::scene(const Stage& stage) const {

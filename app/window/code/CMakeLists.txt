@@ -7,6 +7,7 @@ target_sources(app_window PRIVATE
     copy_form.cpp
     end_panel.cpp
     missing_values.cpp
+    source_actions.cpp
     source_file.cpp
     source_marks.cpp
     source_pane.cpp

@@ -35,7 +35,7 @@ void CodeDocument::show(Source source, Keep keep) {
 }
 
 void CodeDocument::adopt(SharedCode checked, Keep keep) {
-    checked_ = std::move(checked);
+    SharedCode last = std::exchange(checked_, std::move(checked));
     const std::size_t count = checked_->trace.steps.size();
     if (count == 0)
         step_.reset();
@@ -43,6 +43,8 @@ void CodeDocument::adopt(SharedCode checked, Keep keep) {
         step_ = mostTelling(checked_->result);
     emit changed();
     emit stepChanged();
+    // Freeing a million steps takes too long for the UI thread.
+    disposer_.start([last = std::move(last)](Progress&, const BackgroundJob::Deliver&) {});
 }
 
 void CodeDocument::select(StepIndex step) {

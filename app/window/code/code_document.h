@@ -58,7 +58,7 @@ private:
 
     SharedCode checked_;
     std::optional<StepIndex> step_;
-    BackgroundJob job_;
+    BackgroundJob job_, disposer_;
 };
 
 } // namespace pitchlens

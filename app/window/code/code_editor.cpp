@@ -2,6 +2,7 @@
 
 #include "app/source/syntax/parse.h"
 #include "widgets/qt_text.h"
+#include "widgets/theme.h"
 
 #include <QFontDatabase>
 #include <QMenu>
@@ -16,7 +17,7 @@ namespace {
 /// Colours one line at a time, with the reader's own lexer.
 class Highlighter : public QSyntaxHighlighter {
 public:
-    explicit Highlighter(QPlainTextEdit& editor) : QSyntaxHighlighter(editor.document()), editor_(editor) {}
+    using QSyntaxHighlighter::QSyntaxHighlighter;
 
 private:
     enum Style { Keyword, Cuda, Literal, Comment, Directive, Plain };
@@ -41,9 +42,11 @@ private:
     }
 
     void highlightBlock(const QString& line) override {
-        constexpr QRgb onLight[] = {0x1F4FBF, 0x00695C, 0x8E24AA, 0x6A737D, 0x795548};
-        constexpr QRgb onDark[] = {0x82AAFF, 0x5FD7C0, 0xD7A8F0, 0x8B949E, 0xD2B48C};
-        const bool dark = editor_.palette().color(QPalette::Base).lightness() < 128;
+        constexpr Ink styles[] = {{0x1F4FBF, 0x82AAFF},
+                                  {0x00695C, 0x5FD7C0},
+                                  {0x8E24AA, 0xD7A8F0},
+                                  {0x6A737D, 0x8B949E},
+                                  {0x795548, 0xD2B48C}};
         // One byte for each character keeps the lexer's offsets those of the line.
         const QByteArray opener = previousBlockState() == inComment ? "/* " : "";
         const QByteArray text = opener + line.toLatin1();
@@ -55,14 +58,11 @@ private:
             afterHash = token.is("#") && token.startsLine;
             const int begin = std::max<int>(token.span.begin - opener.size(), 0);
             if (style != Plain)
-                setFormat(begin, token.span.end - opener.size() - begin,
-                          QColor((dark ? onDark : onLight)[style]));
+                setFormat(begin, token.span.end - opener.size() - begin, styles[style].now());
             if (token.text.starts_with("/*") && !token.text.substr(2).ends_with("*/"))
                 setCurrentBlockState(inComment);
         }
     }
-
-    QPlainTextEdit& editor_;
 };
 
 } // namespace
@@ -82,7 +82,7 @@ CodeEditor::CodeEditor() : margin_(new Margin(*this)) {
     setTabStopDistance(4 * fontMetrics().horizontalAdvance(' '));
     // The argument at fault is often a long call's last.
     setWordWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
-    new Highlighter(*this);
+    onThemeChange(*this, [highlighter = new Highlighter(document())] { highlighter->rehighlight(); });
     connect(this, &QPlainTextEdit::blockCountChanged, this, &CodeEditor::placeMargin);
     connect(this, &QPlainTextEdit::updateRequest, margin_, [this] { margin_->update(); });
     connect(this, &QPlainTextEdit::cursorPositionChanged, this, &CodeEditor::showSelections);

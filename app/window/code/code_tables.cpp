@@ -80,7 +80,9 @@ QString lineText(const SourcePlace& place) {
 
 Row stepRow(const CheckedCode& code, StepIndex index) {
     const Step& step = code.trace.steps[index];
-    const SourcePlace place = step.place.line != 0 ? step.place : SourcePlace{.line = step.traceLine};
+    // Among a program's lines, one of the trace's own would mislead.
+    const SourcePlace place =
+        step.place.line != 0 || code.trace.recording ? step.place : SourcePlace{.line = step.traceLine};
     QString what = qt(describeStep(code.trace, code.result, index));
     if (step.recorded.repeat > 1)
         what += qformat(", {} times", grouped(step.recorded.repeat));

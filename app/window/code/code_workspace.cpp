@@ -7,10 +7,11 @@
 #include "gpu/trace/trace_reader.h"
 #include "widgets/controls/fields.h"
 #include "widgets/qt_text.h"
+#include "widgets/theme.h"
 
-#include <QApplication>
 #include <QBoxLayout>
 #include <QMainWindow>
+#include <QSettings>
 #include <QSplitter>
 
 #include <fstream>
@@ -27,6 +28,16 @@ bool isTrace(const std::filesystem::path& path) {
     const auto has = [&](const char* key) { return start.find(key) != std::string::npos; };
     return path.extension() == ".jsonl" ||
            (looksLikeTrace(start) && (has("\"call\"") || has("\"pitchlens_trace\"")));
+}
+
+/// Gives it the shares that the user last dragged it to, and keeps those that come.
+QSplitter* remembered(const QString& name, QSplitter* splitter) {
+    const QString setting = "window/splitters/" + name;
+    splitter->setObjectName(name + "Splitter");
+    splitter->restoreState(QSettings().value(setting).toByteArray());
+    QObject::connect(splitter, &QSplitter::splitterMoved, splitter,
+                     [=] { QSettings().setValue(setting, splitter->saveState()); });
+    return splitter;
 }
 
 QSplitter* splitter(Qt::Orientation orientation, std::initializer_list<std::pair<QWidget*, int>> shares) {
@@ -55,9 +66,8 @@ QWidget* column(QWidget* main, QLayout* below) {
 } // namespace
 
 QColor colourOf(Severity severity) {
-    constexpr QRgb onLight[] = {0x1565C0, 0x9A5B00, 0xB3261E}, onDark[] = {0x8AB4F8, 0xFFC46B, 0xFF8A80};
-    const bool dark = QApplication::palette().color(QPalette::Base).lightness() < 128;
-    return (dark ? onDark : onLight)[static_cast<int>(severity)];
+    constexpr Ink bySeverity[] = {inks::note, inks::warning, inks::error};
+    return bySeverity[static_cast<int>(severity)].now();
 }
 
 CodeWorkspace::CodeWorkspace(Workbench& bench)
@@ -67,17 +77,21 @@ CodeWorkspace::CodeWorkspace(Workbench& bench)
     tools_->addStretch();
     QSplitter* ends = splitter(Qt::Horizontal, {{makeEndPanel(*this, CopyEnd::Source), 1},
                                                 {makeEndPanel(*this, CopyEnd::Destination), 1}});
-    QWidget* right = column(splitter(Qt::Vertical, {{makeStepCard(*this), 1}, {ends, 3}}), tools_);
+    QWidget* right =
+        column(remembered("card", splitter(Qt::Vertical, {{makeStepCard(*this), 1}, {ends, 3}})), tools_);
     auto* footer = new QHBoxLayout;
     footer->addWidget(summary_);
-    QWidget* left = column(splitter(Qt::Vertical, {{left_, 4}, {makeFindingsTable(*this), 1}}), footer);
+    QWidget* left = column(
+        remembered("findings", splitter(Qt::Vertical, {{left_, 4}, {makeFindingsTable(*this), 1}})), footer);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
-    layout->addWidget(splitter(Qt::Horizontal, {{left, 1}, {right, 1}}));
+    layout->addWidget(remembered("columns", splitter(Qt::Horizontal, {{left, 1}, {right, 1}})));
 
     connect(&bench.document(), &Document::opened, this, [this] { bench_.state().setBox(std::nullopt); });
     connect(&bench, &Workbench::workspaceChanged, this, &CodeWorkspace::nameWindow);
+    connect(&bench.document(), &Document::changed, this, &CodeWorkspace::nameWindow);
     connect(&document_, &CodeDocument::failed, &bench, &Workbench::report);
+    connect(&document_, &CodeDocument::failed, this, &CodeWorkspace::watchOpenTrace);
     connect(&document_, &CodeDocument::changed, this, &CodeWorkspace::followDocument);
     followDocument();
 }
@@ -100,6 +114,8 @@ void CodeWorkspace::followDocument() {
                  {{"Undo", [this] { document_.undoFix(); }}},
                  false};
     bench_.notices().post("triedFix", tried);
+    bench_.notices().clear("traceDeleted");
+    watchOpenTrace();
     nameWindow();
 }
 
@@ -120,42 +136,68 @@ std::function<std::optional<DeviceProfile>()> CodeWorkspace::gpuFinder() const {
 }
 
 void CodeWorkspace::openTrace(const std::filesystem::path& path) {
-    document_.show([path, gpu = gpuFinder()](Progress&) {
+    readTraceFile(path, CodeDocument::Keep::Nothing);
+    bench_.showWorkspace(Workspace::Code);
+}
+
+void CodeWorkspace::watchOpenTrace() {
+    const SharedCode& code = document_.checked();
+    watched_ = code && !code->isSource ? code->path : std::filesystem::path();
+    watcher_.watch(watched_.empty() ? QStringList() : QStringList(qt(watched_.string())));
+}
+
+void CodeWorkspace::reloadTrace(const FileWatcher::Change& change) {
+    if (change.deleted())
+        return bench_.notices().post(
+            "traceDeleted",
+            {change.name + " was deleted. This is what it held; it reloads if it comes back."});
+    bench_.notices().clear("failure");
+    const SharedCode& code = document_.checked();
+    // Where nothing was wrong, the step that was chosen matters less than what is wrong now.
+    const bool keep = code && code->path == watched_ && !code->result.findings.empty();
+    readTraceFile(watched_, keep ? CodeDocument::Keep::Step : CodeDocument::Keep::Nothing);
+}
+
+void CodeWorkspace::readTraceFile(const std::filesystem::path& path, CodeDocument::Keep keep) {
+    // Watched from before it is read, so that no change is missed.
+    watched_ = path;
+    watcher_.watch({qt(path.string())});
+    const auto read = [path, gpu = gpuFinder()](Progress&) {
         const SharedBytes bytes = mapFile(path);
         CheckedCode code{.name = path.filename(), .path = path};
         code.trace =
             readTrace({reinterpret_cast<const char*>(bytes->span().data()), bytes->span().size()}, code.name);
         code.result = check(code.trace, code.trace.device ? std::nullopt : gpu());
         return code;
-    });
-    bench_.showWorkspace(Workspace::Code);
+    };
+    document_.show(read, keep);
 }
 
 void CodeWorkspace::openBuffer(BufferId buffer, Workspace where) {
     const SharedCode code = document_.checked();
     const StepIndex step = *document_.step();
-    // It lives as long as this request may still be shown, and no longer.
-    auto* pending = new QObject(this);
-    Document& volumes = bench_.document();
-    qDeleteAll(findChildren<QObject*>("pendingBuffer", Qt::FindDirectChildrenOnly));
-    pending->setObjectName("pendingBuffer");
-    connect(&volumes, &Document::failed, pending, &QObject::deleteLater);
-    connect(&volumes, &Document::opened, pending, [=, this] {
-        pending->deleteLater();
+    const auto showBox = [=, this] {
         ViewState& state = bench_.state();
         const auto box = boxIn(*code, step, buffer, state.sight().layout());
         state.setBox(box);
         if (box)
             state.moveCursor(box->pos);
         bench_.showWorkspace(where);
-    });
-    volumes.show([=](Progress& progress) { return bufferAfter(*code, step, buffer, progress); });
+    };
+    // The look is adjusted only if no other volume has been asked for since.
+    Document& volumes = bench_.document();
+    volumes.show([=](Progress& progress) { return bufferAfter(*code, step, buffer, progress); },
+                 Document::Keep::Nothing,
+                 [=, this, &volumes](Look&) {
+                     connect(&volumes, &Document::opened, this, showBox, Qt::SingleShotConnection);
+                 });
 }
 
 void CodeWorkspace::setEditor(QWidget* editor) {
     editor_ = editor;
     left_->insertWidget(0, editor);
     left_->setSizes({3000, 1000});
+    remembered("editor", left_);
     followDocument();
 }
 

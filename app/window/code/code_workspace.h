@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/window/code/code_document.h"
+#include "app/window/file_watcher.h"
 #include "app/window/workbench.h"
 
 #include <QWidget>
@@ -20,6 +21,7 @@ public:
     explicit CodeWorkspace(Workbench& bench);
     ~CodeWorkspace() override;
 
+    Workbench& bench() { return bench_; }
     CodeDocument& document() { return document_; }
 
     void openTrace(const std::filesystem::path& path);
@@ -44,9 +46,14 @@ signals:
 private:
     void followDocument();
     void nameWindow();
+    void readTraceFile(const std::filesystem::path& path, CodeDocument::Keep keep);
+    void watchOpenTrace();
+    void reloadTrace(const FileWatcher::Change& change);
 
     Workbench& bench_;
     CodeDocument document_;
+    std::filesystem::path watched_;
+    FileWatcher watcher_{[this](const auto& changes) { reloadTrace(changes.front()); }};
     TextFixer textFixer_;
     QSplitter* left_;
     QWidget* editor_ = nullptr;

@@ -10,6 +10,7 @@
 
 #include <QBoxLayout>
 #include <QComboBox>
+#include <QMenu>
 #include <QStackedLayout>
 #include <QToolButton>
 
@@ -43,16 +44,23 @@ std::optional<BufferId> subjectOf(const CheckedCode& code, StepIndex step) {
     if (const auto own = code.result.steps[step].buffer)
         return own;
     const Step& made = code.trace.steps[step];
+    if (made.call != Call::CudaCreateTextureObject && !made.launch)
+        return std::nullopt;
     std::vector<std::string> names{made[Field::Src].buffer, made[Field::SrcArray].buffer};
     if (made.launch)
         for (const KernelArgument& argument : made.launch->arguments)
             names.insert(names.begin(), argument.value.buffer);
     for (const std::string& name : names)
-        if (const Allocation* buffer = made.call == Call::CudaCreateTextureObject || made.launch
-                                           ? code.result.find(name, step)
-                                           : nullptr)
+        if (const Allocation* buffer = code.result.find(name, step))
             return buffer->id;
     return std::nullopt;
+}
+
+std::optional<BufferId> bufferAt(const CheckedCode& code, StepIndex step, CopyEnd end) {
+    const auto& moved = code.result.steps[step].movement;
+    if (end == CopyEnd::Destination)
+        return moved ? moved->destination.buffer : subjectOf(code, step);
+    return moved && moved->source ? std::optional(moved->source->buffer) : std::nullopt;
 }
 
 class EndPanel : public QWidget {
@@ -81,6 +89,10 @@ public:
         connect(&document_, &CodeDocument::stepChanged, this, &EndPanel::follow);
         connect(&replay_, &BackgroundJob::failed, this,
                 [this](const QString& why) { showInstead("No preview: " + why + "."); });
+        // The last step's picture stays for a moment, which spares a flash, but must not pass for this one's.
+        overdue_.setSingleShot(true);
+        overdue_.setInterval(150);
+        connect(&overdue_, &QTimer::timeout, this, [this] { showInstead("Drawing the buffer..."); });
         follow();
     }
 
@@ -89,17 +101,12 @@ private:
         const SharedCode code = document_.checked();
         const auto step = document_.step();
         const bool isSource = end_ == CopyEnd::Source;
-        const auto* moved =
-            step && code->result.steps[*step].movement ? &*code->result.steps[*step].movement : nullptr;
-        buffer_.reset();
-        if (moved != nullptr && (!isSource || moved->source))
-            buffer_ = (isSource ? *moved->source : moved->destination).buffer;
-        else if (step && !isSource)
-            buffer_ = subjectOf(*code, *step);
+        const bool moves = step && code->result.steps[*step].movement;
+        buffer_ = step ? bufferAt(*code, *step, end_) : std::nullopt;
         replay_.cancel();
         setVisible(buffer_ || !isSource);
         buttons_->setEnabled(buffer_.has_value());
-        box_.setVisible(moved != nullptr);
+        box_.setVisible(moves);
         if (!buffer_) {
             title_->clear();
             return showInstead(step ? "This step has no buffer to show." : "The chosen copy is drawn here.");
@@ -107,9 +114,9 @@ private:
         const Allocation& buffer = code->result[*buffer_];
         title_->setText(
             qformat("{}{} ({}){}",
-                    moved == nullptr ? ""
-                    : isSource       ? "From "
-                                     : "To ",
+                    !moves     ? ""
+                    : isSource ? "From "
+                               : "To ",
                     buffer.name, name(buffer.memory),
                     code->isSource && code->trace.steps[*step].launch ? "; kernels are not run here" : ""));
         const BoxPlacements both = placementsOf(code->trace, code->result, *step);
@@ -123,6 +130,7 @@ private:
     void preview(const SharedCode& code, StepIndex step, BufferId buffer) {
         if (code->result[buffer].size > largestPreview)
             return showInstead("Too large to preview. Open it in Slices or Memory.");
+        overdue_.start();
         replay_.start([=, this](Progress& progress, const BackgroundJob::Deliver& deliver) {
             const Inputs inputs = bufferAfter(*code, step, buffer, progress, largestPreview * 4);
             auto inspection = std::make_shared<Inspection>(glance(specimenOf(inputs, 0, {})));
@@ -134,6 +142,7 @@ private:
                                           {box->pos.x, box->pos.y, box->pos.z + box->extent.depth / 2})
                                     : Voxel{};
             deliver([=, this] {
+                overdue_.stop();
                 state_.show(inspection, {}, look);
                 state_.setBox(box);
                 pane_.setToolTip(plainToolTip(qt(inputs.title)));
@@ -143,6 +152,7 @@ private:
     }
 
     void showInstead(const QString& words) {
+        overdue_.stop();
         instead_.setDrawing(std::nullopt, words);
         pictures_->setCurrentWidget(&instead_);
         state_.show(nullptr, {}, {});
@@ -159,6 +169,7 @@ private:
     ViewState state_;
     ViewPane pane_;
     LegendBar legend_;
+    QTimer overdue_;
     BackgroundJob replay_;
 };
 
@@ -178,14 +189,28 @@ QWidget* makeBufferChooser(CodeWorkspace& workspace) {
     row->addWidget(new QLabel("Open"));
     row->addWidget(names);
     row->addWidget(new QLabel("in"));
-    row->addWidget(openButtons(workspace, "buffer",
-                               [names] { return static_cast<BufferId>(names->currentData().toUInt()); }));
+    const auto chosenBuffer = [names] { return static_cast<BufferId>(names->currentData().toUInt()); };
+    row->addWidget(openButtons(workspace, "buffer", chosenBuffer));
     chooser->setEnabled(false);
+    const auto addEntry = [&](const ActionSpec& spec, Workspace where) {
+        chooser->addAction(workspace.bench().addAction(
+            Menu::Go, spec, [=, &workspace] { workspace.openBuffer(chosenBuffer(), where); }));
+        chooser->actions().back()->setEnabled(false);
+    };
+    addEntry({"openBufferSlices", "Buffer in &Slices",
+              "Open the buffer that is chosen in Code, as it is after the chosen step", Qt::CTRL | Qt::Key_B,
+              Needs::Nothing},
+             Workspace::Slices);
+    addEntry({"openBufferMemory", "&Buffer in Memory", "Open that buffer as it lies, padding included",
+              Qt::CTRL | Qt::SHIFT | Qt::Key_B, Needs::Nothing},
+             Workspace::Memory);
+    workspace.bench().menu(Menu::Go).addSeparator();
 
     CodeDocument& document = workspace.document();
     QObject::connect(&document, &CodeDocument::stepChanged, chooser, [=, &document] {
         constexpr int mostListed = 1000;
-        const QString chosen = names->currentText();
+        const auto step = document.step();
+        const auto subject = step ? bufferAt(*document.checked(), *step, CopyEnd::Destination) : std::nullopt;
         const auto& buffers = document.checked()->result.buffers;
         names->clear();
         for (auto buffer = buffers.rbegin(); buffer != buffers.rend() && names->count() < mostListed;
@@ -193,8 +218,10 @@ QWidget* makeBufferChooser(CodeWorkspace& workspace) {
             if (buffer->allocatedAt <= document.step() &&
                 buffer->freedAt.value_or(SIZE_MAX) >= document.step())
                 names->addItem(qt(buffer->name), static_cast<unsigned>(buffer->id));
-        names->setCurrentIndex(std::max(names->findText(chosen), 0));
+        names->setCurrentIndex(std::max(subject ? names->findData(static_cast<unsigned>(*subject)) : 0, 0));
         chooser->setEnabled(names->count() > 0);
+        for (QAction* action : chooser->actions())
+            action->setEnabled(names->count() > 0);
     });
     return chooser;
 }

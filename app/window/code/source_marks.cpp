@@ -2,6 +2,7 @@
 
 #include "app/window/code/code_parts.h"
 #include "widgets/qt_text.h"
+#include "widgets/theme.h"
 
 #include <QMenu>
 #include <QTextBlock>
@@ -10,6 +11,10 @@ namespace pitchlens {
 
 SourceMarks::SourceMarks(CodeEditor& editor) : editor_(editor) {
     editor.explain = [this](int position) { return explain(position); };
+    onThemeChange(editor, [this] {
+        if (code_)
+            show(code_);
+    });
     editor.extendMenu = [this](QMenu& menu, int position) {
         QAction* first = menu.actions().value(0);
         for (const Finding& finding : findingsOnLine(position)) {

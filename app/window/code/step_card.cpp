@@ -3,6 +3,7 @@
 #include "gpu/trace/report.h"
 #include "widgets/controls/fields.h"
 #include "widgets/qt_text.h"
+#include "widgets/theme.h"
 
 #include <QBoxLayout>
 #include <QPushButton>
@@ -57,7 +58,7 @@ void addFinding(QBoxLayout& column, CodeWorkspace& workspace, const Finding& fin
         const bool inText = workspace.document().checked()->isSource;
         auto* apply = new QPushButton(inText ? "Apply" : "Try It");
         apply->setObjectName("applyFix");
-        apply->setToolTip(inText ? "Edit the source. Ctrl+Z undoes it."
+        apply->setToolTip(inText ? "Edit the source (Alt+Return). Ctrl+Z undoes it."
                                  : "Check again with this fix. The file is not changed.");
         QObject::connect(apply, &QPushButton::clicked, &workspace,
                          [&workspace, finding] { workspace.apply(finding); });
@@ -70,11 +71,15 @@ QWidget* cardFor(CodeWorkspace& workspace) {
     auto* card = new QWidget;
     const SharedCode& code = workspace.document().checked();
     const auto index = workspace.document().step();
-    if (!index)
+    auto* column = new QVBoxLayout(card);
+    if (!index) {
+        if (code && !code->result.skipped.empty())
+            column->addWidget(
+                plainLabel("nothingChecked", qt("Not checked: " + code->result.skipped[0].reason)));
         return card;
+    }
     const Step& step = code->trace.steps[*index];
     const std::string_view status = statusOf(code->trace, code->result, *index);
-    auto* column = new QVBoxLayout(card);
     column->addWidget(styled(
         plainLabel("stepTitle", qformat("{} at line {}: {}", step.callName(), step.line(), status)), true));
     const auto findings = code->findingsAt(*index);
@@ -98,12 +103,14 @@ QWidget* makeStepCard(CodeWorkspace& workspace) {
     area->setWidgetResizable(true);
     area->setFrameShape(QFrame::NoFrame);
     area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    QObject::connect(&workspace.document(), &CodeDocument::stepChanged, area, [area, &workspace] {
+    const auto follow = [area, &workspace] {
         // The old card's own button may be what caused this.
         if (QWidget* old = area->takeWidget())
             old->deleteLater();
         area->setWidget(cardFor(workspace));
-    });
+    };
+    QObject::connect(&workspace.document(), &CodeDocument::stepChanged, area, follow);
+    onThemeChange(*area, follow);
     return area;
 }
 

@@ -2,10 +2,22 @@
 
 #include "app/window/workbench.h"
 #include "gpu/explain/reread.h"
+#include "gpu/explain/wording.h"
+#include "widgets/qt_text.h"
 
 #include <QTimer>
 
 namespace pitchlens {
+
+QString sentence(const std::string& text) {
+    const QString words = qt(text);
+    return words.left(1).toUpper() + words.mid(1) + ".";
+}
+
+bool Findings::Result::moved() const {
+    return explanation.fault &&
+           explanation.fault->addresses != explaining::Fault::none(specimen.actual.layout).addresses;
+}
 
 Findings& Findings::of(Workbench& bench) {
     auto* found = bench.findChild<Findings*>();
@@ -24,8 +36,30 @@ const explaining::Fault* Findings::movingFault() const {
         !state_.sight().comparing())
         return nullptr;
     const explaining::Fault& fault = *result_->explanation.fault;
-    const bool moved = fault.addresses != explaining::Fault::none(result_->specimen.actual.layout).addresses;
-    return moved || fault.arrival ? &fault : nullptr;
+    return result_->moved() || fault.arrival ? &fault : nullptr;
+}
+
+QString Findings::summary() const {
+    using explaining::CauseId;
+    if (!applied_ && !(state_.hasVolume() && state_.sight().comparing()))
+        return {};
+    if (!result_)
+        return busy() ? "Looking for the cause..." : "";
+    const explaining::Cause& first = result_->explanation.causes.front();
+    if (applied_ && first.lost == 0)
+        return "Reread as it was written. The fault lost nothing.";
+    if (applied_)
+        return qformat("Reread as it was written. The fault lost {}: {}.", counted(first.lost, "voxel"),
+                       state_.hasVolume() && isFloat(state_.sight().layout().type().scalar)
+                           ? "NaN stands in for them here"
+                           : "the marks show them");
+    QStringList sentences;
+    for (const explaining::Cause& cause : result_->explanation.causes)
+        if (cause.id != CauseId::Unexplained || &cause == &first)
+            sentences << sentence(cause.message);
+    if (first.id != CauseId::Unexplained)
+        sentences << sentence("this " + describeProof(first));
+    return sentences.join(' ');
 }
 
 bool Findings::canApply() const {

@@ -14,6 +14,9 @@ public:
     struct Result {
         Specimen specimen;
         explaining::Explanation explanation;
+
+        /// Whether the fault put voxels at other addresses.
+        bool moved() const;
     };
 
     /// The window's one instance.
@@ -23,6 +26,9 @@ public:
     const Result* result() const { return result_ ? &*result_ : nullptr; }
     /// The fault, if it moved any data and the views show the bytes as they lie.
     const explaining::Fault* movingFault() const;
+    /// The causes in a few sentences, or how far the search has come. Empty unless they are about what is
+    /// shown.
+    QString summary() const;
     bool busy() const { return job_.busy(); }
 
     bool canApply() const;
@@ -51,6 +57,9 @@ private:
     std::optional<Applied> applied_;
     BackgroundJob job_;
 };
+
+/// With a capital and a full stop.
+QString sentence(const std::string& text);
 
 /// For the inspector: where the expected value of the voxel under the cursor really is. It also keeps the
 /// memory view's arrow pointing there.

@@ -18,30 +18,6 @@ namespace {
 using explaining::Cause;
 using explaining::CauseId;
 
-QString sentence(const std::string& text) {
-    const QString words = qt(text);
-    return words.left(1).toUpper() + words.mid(1) + ".";
-}
-
-QString summaryOf(const Findings& findings) {
-    if (!findings.result())
-        return findings.busy() ? "Looking for the cause..." : "";
-    const std::vector<Cause>& causes = findings.result()->explanation.causes;
-    const Cause& first = causes.front();
-    if (findings.applied())
-        return qformat("Reread as it was written. {}",
-                       first.lost > 0 ? fmt::format("The fault lost {}: the marks show them.",
-                                                    counted(first.lost, "voxel"))
-                                      : "The fault lost nothing.");
-    QStringList sentences;
-    for (const Cause& cause : causes)
-        if (cause.id != CauseId::Unexplained || &cause == &first)
-            sentences << sentence(cause.message);
-    if (first.id != CauseId::Unexplained)
-        sentences << sentence("this " + describeProof(first));
-    return sentences.join(' ');
-}
-
 QString detailsOf(const explaining::Explanation& explanation) {
     QString html;
     for (const Cause& cause : explanation.causes) {
@@ -86,9 +62,7 @@ public:
 private:
     void replot() {
         const Findings::Result* result = findings_.result();
-        const bool moved = result && result->explanation.fault &&
-                           result->explanation.fault->addresses !=
-                               explaining::Fault::none(result->specimen.actual.layout).addresses;
+        const bool moved = result && result->moved();
         plot_->setVisible(moved);
         if (!moved)
             return plot_->plot({});
@@ -120,7 +94,7 @@ void addFindings(Workbench& bench) {
     QDockWidget* panel = bench.addPanel("Findings", new FindingsPanel(bench), Qt::BottomDockWidgetArea);
     QAction* apply = bench.addAction(
         Menu::Compare,
-        {"applyFinding", "&Apply the Finding",
+        {"applyFinding", "A&pply the Finding",
          "Reread the data as it was written, so that only what the fault lost stays marked. No file changes",
          Qt::CTRL | Qt::Key_Return, Needs::Nothing},
         [&findings] { findings.apply(); });
@@ -141,16 +115,15 @@ void addFindings(Workbench& bench) {
     }
     bench.addBar(bar);
 
-    const auto follow = [=, &bench, &findings, &state] {
+    const auto follow = [=, &bench, &findings] {
         // The shortcuts belong to the editor while the code is showing.
         const bool inView = bench.workspace() != Workspace::Code;
         apply->setEnabled(inView && findings.canApply());
         undo->setEnabled(inView && findings.applied());
         applyButton->setVisible(findings.canApply());
         undoButton->setVisible(findings.applied());
-        summary->setText(summaryOf(findings));
-        bar->setVisible(findings.applied() ||
-                        (!summary->text().isEmpty() && state.hasVolume() && state.sight().comparing()));
+        summary->setText(findings.summary());
+        bar->setVisible(findings.applied() || !summary->text().isEmpty());
     };
     QObject::connect(&findings, &Findings::changed, bar, follow);
     QObject::connect(&state, &ViewState::changed, bar, follow);

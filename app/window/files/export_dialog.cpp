@@ -8,7 +8,6 @@
 #include <QComboBox>
 #include <QDialogButtonBox>
 #include <QFileDialog>
-#include <QFormLayout>
 #include <QMainWindow>
 #include <QProgressBar>
 #include <QPushButton>
@@ -37,9 +36,9 @@ public:
         auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
         buttons->addButton(save_, QDialogButtonBox::ActionRole);
         save_->setObjectName("exportSave");
-        save_->setDefault(true);
 
-        auto* form = new QFormLayout(this);
+        auto* form = new Form(this);
+        form->setContentsMargins(10, 10, 10, 10);
         form->addRow("Format", format_);
         form->addRow("From voxel", corner_);
         form->addRow("Size", size_);
@@ -49,6 +48,7 @@ public:
         form->addRow(summary_);
         form->addRow(progress_);
         form->addRow(buttons);
+        save_->setDefault(true); // It holds only once the button is in the dialog.
         connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
         connectParts();
         summarise();
@@ -63,7 +63,9 @@ private:
         connect(save_, &QPushButton::clicked, this, &ExportDialog::chooseFile);
         connect(&writer_, &BackgroundJob::failed, summary_, &QLabel::setText);
         connect(&writer_, &BackgroundJob::busyChanged, this, [this] {
-            save_->setEnabled(!writer_.busy());
+            for (QWidget* control :
+                 std::initializer_list<QWidget*>{format_, corner_, size_, pitch_, frames_, save_})
+                control->setEnabled(!writer_.busy());
             progress_->setVisible(writer_.busy());
         });
         auto* ticker = new QTimer(this);
@@ -95,7 +97,7 @@ private:
             const std::int64_t frames = options().frame ? 1 : inputs_.actual.frames;
             summary_->setText(qformat("{}, little-endian: {}{}", describe(written),
                                       humanSize(written.paddedEnd()), frames > 1 ? " a frame" : ""));
-            save_->setEnabled(!writer_.busy());
+            save_->setEnabled(true);
         } catch (const Error& error) {
             summary_->setText(error.what());
         }

@@ -1,6 +1,7 @@
 #include "app/window/files/guess_bar.h"
 
 #include "app/window/workbench.h"
+#include "widgets/controls/banner.h"
 #include "widgets/controls/fields.h"
 #include "widgets/qt_text.h"
 #include "widgets/views/picture.h"
@@ -47,12 +48,11 @@ QString verdictOn(const VolumeFile& file) {
     return text;
 }
 
-class GuessBar : public QWidget {
+class GuessBar : public Banner {
 public:
-    GuessBar(Workbench& bench, QAction* keep, QAction* saveHeader) : document_(bench.document()) {
+    GuessBar(Workbench& bench, QAction* keep, QAction* saveHeader)
+        : Banner(true), document_(bench.document()) {
         setObjectName("guessBar");
-        setAttribute(Qt::WA_StyledBackground);
-        setStyleSheet("#guessBar { background: rgba(240, 170, 0, 70); }");
         auto* heading = new QHBoxLayout;
         heading->addWidget(text_, 1);
         heading->addWidget(buttonFor(keep, "Keep"));

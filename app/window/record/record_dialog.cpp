@@ -10,6 +10,8 @@
 #include <QCoreApplication>
 #include <QDialogButtonBox>
 #include <QFileDialog>
+#include <QJsonDocument>
+#include <QJsonObject>
 #include <QMainWindow>
 #include <QPlainTextEdit>
 #include <QProcess>
@@ -17,6 +19,8 @@
 #include <QSettings>
 #include <QStringDecoder>
 #include <QTemporaryDir>
+#include <QTextBlock>
+#include <QTimer>
 #include <QToolBar>
 
 #include <csignal>
@@ -37,7 +41,9 @@ public:
         process_.setStandardInputFile(QProcess::nullDevice());
         // In a group of its own, so that a program that will not stop can be killed with all its children.
         process_.setChildProcessModifier([] { setpgid(0, 0); });
-        connect(&process_, &QProcess::readyRead, this, &RecordDialog::showOutput);
+        outputTick_.setInterval(100);
+        connect(&outputTick_, &QTimer::timeout, this, &RecordDialog::showOutput);
+        connect(&process_, &QProcess::started, &outputTick_, qOverload<>(&QTimer::start));
         connect(&process_, &QProcess::finished, this, &RecordDialog::finish);
         connect(&process_, &QProcess::errorOccurred, this, [this](QProcess::ProcessError error) {
             if (error == QProcess::FailedToStart)
@@ -79,6 +85,7 @@ private:
 
     void layOut() {
         guards_->setObjectName("recordGuards");
+        guards_->setToolTip("Fill padding with a pattern, so that a kernel that writes there is caught");
         guards_->setChecked(true);
         output_->setObjectName("recordOutput");
         output_->setReadOnly(true);
@@ -145,12 +152,34 @@ private:
         start_->setText("Kill");
     }
 
+    /// A program can print far faster than text can be laid out, so only the end of a flood is shown.
     void showOutput() {
+        constexpr qsizetype mostAtOnce = 16 << 10, longestLine = 4 << 10;
+        const qint64 skipped = process_.skip(std::max<qint64>(process_.bytesAvailable() - mostAtOnce, 0));
+        QString text = decoder_(process_.readAll());
+        if (text.isEmpty())
+            return;
+        if (skipped > 0)
+            text.prepend(qformat("\n[{} left out]\n", counted(skipped, "byte")));
+        if (output_->document()->lastBlock().length() > longestLine)
+            text.prepend('\n');
         output_->moveCursor(QTextCursor::End);
-        output_->insertPlainText(decoder_(process_.readAll()));
+        output_->insertPlainText(text);
     }
 
-    void finish(int status, QProcess::ExitStatus how) {
+    /// The status of `run` itself also stands for findings, so the program's is taken from the report.
+    QString ending() const {
+        QFile file(reportPath());
+        if (!file.open(QIODevice::ReadOnly))
+            return "The recording was killed.";
+        const QJsonObject report = QJsonDocument::fromJson(file.readAll()).object();
+        if (const int signal = report["signal"].toInt(); signal != 0)
+            return qformat("The program was ended by signal {}.", signal);
+        return qformat("The program exited with status {}.", report["exit_status"].toInt());
+    }
+
+    void finish(int /*status*/, QProcess::ExitStatus how) {
+        outputTick_.stop();
         showOutput();
         // Without a report the program never started, and the file may be an earlier trace.
         if (!QFile::exists(reportPath()) && how == QProcess::NormalExit)
@@ -158,10 +187,7 @@ private:
         settle({});
         hide();
         bench_.open({toPath(tracePath_)});
-        const QString ending =
-            how == QProcess::CrashExit ? "was killed" : qformat("ended with status {}", status);
-        bench_.notices().post("recording",
-                              {"The recording " + ending + ".", {{"Output", [this] { show(); }}}, false});
+        bench_.notices().post("recording", {ending(), {{"Output", [this] { show(); }}}, false});
     }
 
     void settle(const QString& problem) {
@@ -189,6 +215,7 @@ private:
     QPushButton* start_ = new QPushButton;
     QTemporaryDir scratch_;
     QProcess process_;
+    QTimer outputTick_;
     QStringDecoder decoder_{QStringDecoder::Utf8};
     QString tracePath_;
     bool askedToStop_ = false;
@@ -205,6 +232,7 @@ void addRecordAction(Workbench& bench) {
             dialog = new RecordDialog(bench);
         dialog->show();
         dialog->raise();
+        dialog->activateWindow();
     }));
 }
 

@@ -39,7 +39,7 @@ private:
     void addActions() {
         open_ = bench_.addAction(Menu::Go,
                                  {"snapshots",
-                                  "S&napshots",
+                                  "Snaps&hots",
                                   "Open the recording's snapshot that is nearest to the chosen step",
                                   {},
                                   Needs::Nothing},

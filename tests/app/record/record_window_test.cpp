@@ -129,6 +129,18 @@ TEST_F(RecordingInTheWindow, RecordsAProgramAndOpensItsTrace) {
     EXPECT_EQ(code().checked()->result.findings.at(0).id, FindingId::KernelAddress);
     EXPECT_THAT(output(), HasSubstr("played"));
     EXPECT_FALSE(find<QDialog>("recordDialog").isVisible());
+    EXPECT_EQ(notice("recording"), "The program exited with status 0.");
+}
+
+TEST_F(RecordingInTheWindow, ShowsTheEndOfAFloodAndWhyNothingWasChecked) {
+    trigger("record");
+    type("recordFolder", qt(dir.path().string()));
+    type("recordProgram", "seq");
+    type("recordArguments", "1000000");
+    find<QAbstractButton>("recordStart").click();
+    ASSERT_TRUE(waitFor([this] { return code().checked() != nullptr; }));
+    EXPECT_THAT(output(), testing::AllOf(HasSubstr("left out]"), HasSubstr("\n1000000\n")));
+    EXPECT_THAT(text("nothingChecked"), HasSubstr("no CUDA calls were recorded"));
 }
 
 TEST_F(RecordingInTheWindow, StopsAProgramAndShowsWhatItHadDone) {

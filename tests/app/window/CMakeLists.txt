@@ -1,5 +1,6 @@
 pitchlens_tests(window_tests GUI
     SOURCES
+        appearance_test.cpp
         code_test.cpp
         findings_test.cpp
         files_test.cpp

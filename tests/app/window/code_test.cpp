@@ -48,6 +48,31 @@ protected:
     }
 };
 
+TEST_F(CodeWorkspaceTest, FollowsItsFile) {
+    std::filesystem::remove(dir / "trace.jsonl");
+    ASSERT_TRUE(waitFor([this] { return !notice("traceDeleted").empty(); }));
+    EXPECT_EQ(code().checked()->trace.steps.size(), 7U);
+    dir.write("trace.jsonl", R"({"call":"malloc","name":"host","size":16})");
+    ASSERT_TRUE(waitFor([this] { return code().checked()->trace.steps.size() == 1; }));
+    EXPECT_EQ(notice("traceDeleted"), "");
+}
+
+TEST_F(CodeWorkspaceTest, ABufferThatWasOvertakenLeavesTheNextVolumeAlone) {
+    code().select(2);
+    codeWorkspace(bench()).openBuffer(code().checked()->result.steps[1].buffer.value(), Workspace::Memory);
+    open(dir.write("other_4x4x4_u8.raw", std::string(64, 'v')));
+    EXPECT_EQ(bench().workspace(), Workspace::Slices);
+    EXPECT_FALSE(sight().box);
+
+    trigger("code");
+    bench().document().reload();
+    settle();
+    EXPECT_EQ(window().windowTitle(), "trace.jsonl - pitchlens");
+    trigger("openBufferMemory");
+    settle();
+    EXPECT_THAT(window().windowTitle().toStdString(), HasSubstr("grid after line 3"));
+}
+
 TEST_F(CodeWorkspaceTest, OpensOnTheWorstFindingAndMarksWhatSticksOut) {
     EXPECT_EQ(bench().workspace(), Workspace::Code);
     EXPECT_EQ(find<QTableView>("steps").currentIndex().row(), 3);

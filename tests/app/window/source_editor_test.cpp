@@ -3,8 +3,10 @@
 #include "tests/support/window_fixture.h"
 
 #include <QApplication>
+#include <QClipboard>
 #include <QDialog>
 #include <QHelpEvent>
+#include <QMessageBox>
 #include <QPlainTextEdit>
 #include <QPushButton>
 #include <QTest>
@@ -105,6 +107,60 @@ TEST_F(SourceEditor, UnsavedTextCanBeBroughtBack) {
     bench().openExample(exampleNamed("code-flat-copy"));
     press("Bring It Back");
     EXPECT_EQ(typed(), narrowCopy);
+}
+
+TEST_F(SourceEditor, UnsavedTextOutlastsSeveralOpenings) {
+    paste(narrowCopy);
+    paste("int second;");
+    trigger("pasteCode");
+    trigger("pasteCode");
+    press("Bring It Back");
+    EXPECT_EQ(typed(), "int second;");
+    editor().clear();
+    press("Bring It Back");
+    EXPECT_EQ(typed(), narrowCopy);
+}
+
+TEST_F(SourceEditor, ClosingAsksAboutPastedCodeAndAboutAFileThatWasSetAside) {
+    const auto file = dir.write("copy.cu", "int a;");
+    bench().open({file});
+    editor().insertPlainText("int b;");
+    paste(narrowCopy);
+    std::vector answers{QMessageBox::Save, QMessageBox::Discard, QMessageBox::Cancel};
+    QTimer user;
+    QObject::connect(&user, &QTimer::timeout, [&] {
+        if (auto* question = window().findChild<QMessageBox*>(); question && question->isVisible()) {
+            question->button(answers.back())->click();
+            answers.pop_back();
+        }
+    });
+    user.start(5);
+    EXPECT_FALSE(window().close());
+    EXPECT_EQ(typed(), narrowCopy);
+    EXPECT_TRUE(window().close());
+    EXPECT_EQ(test::readFile(file), "int b;int a;");
+}
+
+TEST_F(SourceEditor, FollowsItsFileUnlessThatWouldLoseEdits) {
+    bench().open({dir.write("copy.cu", "int a;")});
+    dir.write("copy.cu", narrowCopy);
+    ASSERT_TRUE(waitFor([&] { return typed() == narrowCopy; }));
+    EXPECT_EQ(verdict().findings.size(), 1U);
+
+    trigger("fixCode");
+    dir.write("copy.cu", "int c;");
+    ASSERT_TRUE(waitFor([&] { return !notice("sourceChanged").empty(); }));
+    EXPECT_THAT(typed(), HasSubstr("200, 50 * sizeof(float), 8"));
+    press("Load It");
+    EXPECT_EQ(typed(), "int c;");
+}
+
+TEST_F(SourceEditor, APasteAnywhereIsChecked) {
+    QApplication::clipboard()->setText(QString::fromStdString(narrowCopy).replace("\n", "\r\n"));
+    press("Paste Code");
+    EXPECT_EQ(typed(), narrowCopy);
+    EXPECT_EQ(window().focusWidget(), &editor());
+    EXPECT_EQ(verdict().findings.size(), 1U);
 }
 
 TEST_F(SourceEditor, EachExampleHasOneFindingAndItsFixMakesItClean) {

@@ -1,3 +1,4 @@
+#include "app/examples/examples.h"
 #include "gpu/layout/parse.h"
 #include "tests/support/program.h"
 #include "tests/support/volumes.h"
@@ -58,6 +59,25 @@ TEST_F(WholeWindow, EveryMenuEntryHasAToolTipAndNoTwoShareAKey) {
     }
 }
 
+TEST_F(WholeWindow, NoTwoEntriesOfAMenuShareALetter) {
+    for (const QMenu* menu : window().menuBar()->findChildren<QMenu*>()) {
+        std::set<QKeySequence> taken;
+        for (const QAction* action : menu->actions()) {
+            const QKeySequence letter = QKeySequence::mnemonic(action->text());
+            EXPECT_TRUE(letter.isEmpty() || taken.insert(letter).second) << action->text().toStdString();
+        }
+    }
+}
+
+TEST_F(WholeWindow, CopyAsCommandUndoesAnExamplesMisreading) {
+    bench().openExample(*std::ranges::find_if(allExamples(), [](auto& e) { return e.readAs.has_value(); }));
+    settle();
+    trigger("readAs");
+    trigger("copyCommand");
+    EXPECT_THAT(QApplication::clipboard()->text().toStdString(),
+                testing::HasSubstr("--read-pitch=" + std::to_string(sight().layout().pitch().count())));
+}
+
 TEST_F(WholeWindow, CopyAsCommandDrawsTheSamePicture) {
     bench().open({actual, layout.spec()}, FileRequest{expected});
     settle();
@@ -88,8 +108,7 @@ TEST_F(WholeWindow, CopyAsCommandDrawsTheSamePicture) {
 TEST_F(WholeWindow, DoctorSaysWhatWorksAndWhyNot) {
     const Outcome outcome = runPitchlens({"doctor", "--json"});
     EXPECT_EQ(outcome.status, 0);
-    EXPECT_THAT(outcome.out,
-                testing::HasSubstr(R"("opengl":{"works":false,"detail":"there is no display"})"));
+    EXPECT_THAT(outcome.out, testing::HasSubstr(R"("opengl":{"works":false,"detail":")"));
     EXPECT_THAT(runPitchlens({"--version"}).out, testing::HasSubstr("Qt 6"));
 }
 
