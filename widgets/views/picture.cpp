@@ -76,10 +76,11 @@ QImage drawPicture(const Sight& sight, const PictureRequest& request, Progress& 
     const Stage stage{sight, {side(room.width(), columns), side(room.height(), rows)}, scale};
     for (int i = 0; i < count; ++i) {
         const int column = i % 2, row = i / 2;
+        const QImage scene = drawScene(*request.views[i], stage, progress); // It throws when cancelled.
         painter.save();
         painter.translate(column * (stage.size.width() + gutter), row * (stage.size.height() + gutter));
         painter.setClipRect(QRectF({}, stage.size));
-        painter.drawImage(QRectF({}, stage.size), drawScene(*request.views[i], stage, progress));
+        painter.drawImage(QRectF({}, stage.size), scene);
         request.views[i]->paintOverlay(painter, stage);
         painter.restore();
     }
