@@ -14,6 +14,7 @@ pitchlens_library(app_source
         cuda/row_step.cpp
         eval/datum.cpp
         eval/eval_calls.cpp
+        eval/eval_declarations.cpp
         eval/eval_expressions.cpp
         eval/eval_library.cpp
         eval/eval_loops.cpp
@@ -31,6 +32,8 @@ pitchlens_library(app_source
         syntax/parser.cpp
         syntax/parser_declarations.cpp
         syntax/parser_expressions.cpp
+        syntax/parser_functions.cpp
+        syntax/parser_primaries.cpp
         syntax/parser_statements.cpp
         syntax/parser_types.cpp
         syntax/preprocessor.cpp

@@ -1,8 +1,6 @@
 // Calls to functions, methods, lambdas and templates that are in the text.
 #include "app/source/eval/evaluator.h"
 
-#include "app/source/limits.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>

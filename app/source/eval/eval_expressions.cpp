@@ -1,7 +1,5 @@
 #include "app/source/eval/evaluator.h"
 
-#include "app/source/limits.h"
-
 namespace pitchlens::source {
 namespace {
 

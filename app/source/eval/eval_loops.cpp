@@ -2,8 +2,6 @@
 // whatever a round can change becomes unknown, so the time taken does not depend on the number of rounds.
 #include "app/source/eval/evaluator.h"
 
-#include "app/source/limits.h"
-
 #include <fmt/core.h>
 
 namespace pitchlens::source {

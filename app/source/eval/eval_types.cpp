@@ -1,7 +1,6 @@
 // From the syntax of a type to the type.
 #include "app/source/eval/evaluator.h"
 
-#include "app/source/limits.h"
 #include "gpu/layout/units.h"
 
 #include <algorithm>

@@ -1,14 +1,10 @@
 #include "app/source/eval/evaluator.h"
 
-#include "app/source/limits.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 
 namespace pitchlens::source {
-
-const int Evaluator::maxDepth = limits::evaluationDepth;
 
 Evaluator::Scope::Scope(Evaluator& evaluator)
     : evaluator_(evaluator), locals_(evaluator.locals_.size()), owned_(evaluator.owned_.size()) {

@@ -1,49 +1,13 @@
 #pragma once
 
 #include "app/source/eval/memory.h"
-#include "app/source/syntax/preprocessor.h"
+#include "app/source/eval/platform.h"
+#include "app/source/limits.h"
 
 #include <array>
 #include <span>
 
 namespace pitchlens::source {
-
-/// An object in memory. Its address may be unknown.
-struct Place {
-    Datum address;
-    const Type* type = nullptr;
-};
-
-/// An evaluated argument.
-struct Operand {
-    Datum value;
-    std::optional<Place> place; ///< If a reference could bind to it.
-    const Expr* expr = nullptr;
-};
-using Operands = std::vector<Operand>;
-
-/// What the language leaves to CUDA.
-class Platform {
-public:
-    virtual ~Platform() = default;
-
-    /// The value of a name that the text does not declare, such as an enumerator.
-    virtual std::optional<std::int64_t> constant(std::string_view name) = 0;
-    /// Nothing if the function is not the platform's.
-    virtual std::optional<Datum> call(const Expr& call, const Operands& arguments) = 0;
-    virtual void launch(const Expr& launch) = 0;
-};
-
-/// Watches one thread of a kernel.
-class ThreadWatcher {
-public:
-    virtual ~ThreadWatcher() = default;
-
-    virtual void accessed(const Place& place, const Expr& expr, bool write) = 0;
-    /// `site` moves `pointer` by `index`. Returns whether that steps over rows.
-    virtual bool indexed(const Expr& site, const Datum& pointer, const Datum& index) = 0;
-    virtual void compared(const Expr& site, const Datum& a, const Datum& b) = 0;
-};
 
 /// Thrown when the evaluation has used up its steps.
 struct OutOfSteps {};
@@ -174,7 +138,7 @@ private:
     class Deeper {
     public:
         explicit Deeper(Evaluator& evaluator) : evaluator_(evaluator) {
-            if (--evaluator.stepsLeft_ < 0 || ++evaluator.depth_ > maxDepth)
+            if (--evaluator.stepsLeft_ < 0 || ++evaluator.depth_ > limits::evaluationDepth)
                 throw OutOfSteps();
         }
         Deeper(const Deeper&) = delete;
@@ -184,7 +148,6 @@ private:
     private:
         Evaluator& evaluator_;
     };
-    static const int maxDepth;
 
     // evaluator.cpp: entry points and names.
     void runUncalledFunctions();
@@ -207,15 +170,18 @@ private:
     Datum sizeOf(const Type* type);
 
     // eval_objects.cpp
+    Place partOf(const Place& whole, std::int64_t index) const;
     Datum load(const Place& place, const Expr& expr);
     void fill(const Place& place, Is what);
     void putScalar(const Place& place, const Datum& value);
+    void nameHeap(const Place& place, const Datum& pointer);
+
+    // eval_declarations.cpp
     const Function* listAssignment(const Type* type) const;
     void putList(const Place& place, const Datum& list);
     void putItems(const Place& place, const Operands& items, std::size_t& next);
     void construct(const Place& place, const Operands& arguments);
     void constructParts(const Place& place);
-    void nameHeap(const Place& place, const Datum& pointer);
     const Type* declaredType(const Variable& variable, const Datum* value);
     void declare(const Variable& variable);
     void bindValue(const Variable& variable, const Type* type, const Operand& operand);

@@ -84,13 +84,15 @@ private:
     const Expr* parsePostfix();
     const Expr* parseMember(Position first, const Expr* object);
     const Expr* parseCall(Position first, const Expr* callee);
+    const Expr* parseTypeOperand();
+    Exprs parseArguments();
+
+    // parser_primaries.cpp
     const Expr* parsePrimary();
     const Expr* parseNamed();
     const Expr* parseLiteral();
     const Expr* parseBraces();
     const Expr* parseLambda();
-    const Expr* parseTypeOperand();
-    Exprs parseArguments();
 
     // parser_statements.cpp
     Stmt& statement(StmtKind kind, Position first, const Expr* expr = nullptr);
@@ -111,12 +113,14 @@ private:
     const Stmt* parseUsing();
     TemplateParameters parseTemplateHead();
     bool startsBody(Position keyword) const;
-    bool startsParameters(Position open) const;
-    bool startsUntypedFunction(const Record* owner) const;
     std::string_view parseRecord(const TemplateParameters& parameters);
     void parseMembers(Record& record);
     std::string_view parseEnumeration();
     void parseInitialiser(Variable& variable);
+
+    // parser_functions.cpp
+    bool startsParameters(Position open) const;
+    bool startsUntypedFunction(const Record* owner) const;
     void parseParameters(Function& function);
     void parseFunction(Function function, Position first);
     void parseFunctionBody(Function& function);
