@@ -12,6 +12,7 @@ pitchlens_library(app_source
         cuda/overflow.cpp
         cuda/reading.cpp
         cuda/row_step.cpp
+        cuda/slice_step.cpp
         eval/datum.cpp
         eval/eval_calls.cpp
         eval/eval_declarations.cpp
@@ -19,6 +20,7 @@ pitchlens_library(app_source
         eval/eval_library.cpp
         eval/eval_loops.cpp
         eval/eval_objects.cpp
+        eval/eval_overloads.cpp
         eval/eval_statements.cpp
         eval/eval_types.cpp
         eval/evaluator.cpp

@@ -82,6 +82,12 @@ void complete(Reading& reading, CheckResult& result) {
     result.findings.insert(result.findings.end(), reading.findings.begin(), reading.findings.end());
     std::stable_sort(result.findings.begin(), result.findings.end(),
                      [](auto& a, auto& b) { return a.step < b.step; });
+    for (Finding& finding : result.findings) {
+        if (finding.severity != Severity::Note && reading.sources[finding.step].mayBeRuledOut) {
+            finding.severity = Severity::Note;
+            finding.message += " (unless a condition that is not known rules this call out)";
+        }
+    }
     result.checkedAnything |= reading.judgedAnAddress || !reading.findings.empty();
 
     // The source can say which name is missing, where the model knows only the parameter.

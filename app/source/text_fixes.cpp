@@ -8,6 +8,8 @@ namespace pitchlens::source {
 namespace {
 
 using Edits = std::vector<TextEdit>;
+/// How a function writes the size of each type.
+using Sizeofs = std::map<const Type*, const Expr*>;
 
 /// The `sizeof` that is one of a product's factors, and the product that it is an operand of.
 std::pair<const Expr*, const Expr*> sizeofFactor(const Expr& whole) {
@@ -36,7 +38,13 @@ public:
                     uses_[field.value.from->span]
                         .try_emplace({reading.sources[step].call, field.field}, Use{field.value.number})
                         .first->second.note(field.value.number);
+                noteSizeof(reading.sources[step].function, field.value);
             }
+        }
+        for (const Stmt& stmt : reading.program.stmts) {
+            if (stmt.kind == StmtKind::Loop || stmt.kind == StmtKind::DoLoop ||
+                stmt.kind == StmtKind::RangeLoop)
+                loops_.push_back(stmt.span);
         }
     }
 
@@ -63,6 +71,13 @@ private:
         bool varies = false;
         void note(std::int64_t value) { varies = varies || value != first; }
     };
+
+    void noteSizeof(const Function* function, const Datum& value) {
+        const Expr* size = value.from && value.unit ? sizeofFactor(*value.from).first : nullptr;
+        if (function && text_.editable(size) && size->kind == ExprKind::SizeOf &&
+            (*size)[0].kind == ExprKind::Type && function->span.contains(size->span))
+            sizeofs_[function].try_emplace(value.unit, size);
+    }
 
     /// A pitch that is read from the allocation changes with it.
     bool followsAllocation(const Edit& edit) const {
@@ -113,14 +128,21 @@ private:
     }
 
     /// Changes the field for this call alone.
-    std::optional<TextEdit> editMember(const Edit& edit, const StepSource& source,
-                                       const FieldSource& field) const {
+    std::optional<TextEdit> editMember(Edit edit, const StepSource& source, const FieldSource& field) const {
         const Expr& argument = ungrouped(*field.argument);
         const Expr& object = argument.kind == ExprKind::AddressOf ? argument[0] : argument;
         if (!text_.editable(&object) || (object.kind != ExprKind::Name && object.kind != ExprKind::Member))
             return std::nullopt;
         const std::string name(text_[object.span]);
         const std::string path = fmt::format("{}.{}", name, field.member);
+        // `p.width = p.width * 4` in a loop would grow with each round.
+        const bool repeats =
+            &object != &argument && std::any_of(loops_.begin(), loops_.end(), [&](Span loop) {
+                return loop.contains(argument.span) &&
+                       !(field.value.from && loop.contains(field.value.from->span));
+            });
+        if (repeats && edit.spelling != Edit::Spelling::PitchOf)
+            edit.spelling = Edit::Spelling::Literal;
         const std::string value = spell(edit, path, source.call->span.begin);
         if (value.empty())
             return std::nullopt;
@@ -189,8 +211,13 @@ private:
         return "";
     }
 
-    /// Uses the name of a struct that one of the step's buffers holds, where the model knows only its size.
+    /// Uses the function's own spelling, such as sizeof(T), or the name of a struct that a buffer holds.
     std::string sizeofText(const Edit& edit) const {
+        const auto own = sizeofs_.find(reading_.sources[edit.step].function);
+        for (const auto& [type, size] : own == sizeofs_.end() ? Sizeofs() : own->second) {
+            if (elementTypeOf(type) == edit.type)
+                return std::string(text_[size->span]);
+        }
         for (const KnownBuffer& buffer : reading_.buffers) {
             const Type* type = buffer.element;
             if (type && type->record && type->templateArguments.empty() && type->name[0] != '(' &&
@@ -233,6 +260,8 @@ private:
     const Reading& reading_;
     const SourceText& text_;
     std::map<Span, std::map<std::pair<const Expr*, Field>, Use>> uses_;
+    std::unordered_map<const Function*, Sizeofs> sizeofs_;
+    std::vector<Span> loops_;
     /// With arrays about, one extent may be right for one copy and wrong for the next.
     bool hasArrays_ = std::any_of(reading_.trace.steps.begin(), reading_.trace.steps.end(),
                                   [](const Step& step) { return step.has(Field::BitsX); });

@@ -25,6 +25,11 @@ std::string rowAt(const KnownBuffer& buffer, std::int64_t offset) {
                             : fmt::format("row {}", row);
 }
 
+std::string sliceAdvice(const KnownBuffer& buffer) {
+    return fmt::format("a slice takes the pitch times the allocation's height: {} * {}", buffer.pitch,
+                       buffer.height);
+}
+
 } // namespace
 
 Finding AddressWatcher::describe(const Fault& fault) const {
@@ -44,14 +49,22 @@ Finding AddressWatcher::describe(const Fault& fault) const {
     finding.place = reading_.text.place((fault.address.site ? fault.address.site : fault.expr)->span);
     finding.message = fmt::format("{} {} {} {}", nameOf(fault.thread), verb,
                                   reading_.text.quote(fault.expr->span), where(fault));
+    if (fault.lands == Lands::Overhangs) {
+        finding.severity = Severity::Note;
+        finding.fix.text =
+            "that does no harm while the pitch leaves room; guard the column if it was not meant";
+        return finding;
+    }
     if (fault.lands == Lands::OnHost) {
         finding.severity = Severity::Note;
         finding.fix.text = "pass the device's copy, or allocate with cudaMallocManaged";
         return finding;
     }
     const auto step = rowSteps_.find({fault.address.site, fault.buffer});
-    if (step != rowSteps_.end() && step->second &&
-        (!step->second->overSlices || fault.lands == Lands::Outside))
+    if (fault.sliceStep > 0)
+        explainSlices(fault, finding);
+    else if (step != rowSteps_.end() && step->second &&
+             (!step->second->overSlices || fault.lands == Lands::Outside))
         explainRows(fault, *step->second, finding);
     else
         explainOtherwise(fault, finding);
@@ -64,7 +77,10 @@ std::string AddressWatcher::where(const Fault& fault) const {
     const KnownBuffer& buffer = *fault.buffer;
     const std::int64_t offset = fault.address.number;
     const std::string at = "at " + addressIn(buffer, offset);
+    if (fault.sliceStep > 0 && offset < *buffer.size)
+        return fmt::format("{}, in {}", at, rowAt(buffer, offset));
     switch (fault.lands) {
+    case Lands::Overhangs:
     case Lands::InPadding: return fmt::format("{}, in the padding after {}", at, rowAt(buffer, offset));
     case Lands::InsideElement:
         return fmt::format("{}, {} into a {} of {}", at,
@@ -83,8 +99,7 @@ void AddressWatcher::explainRows(const Fault& fault, const RowStep& step, Findin
     if (step.overSlices) {
         finding.message += fmt::format(": {} puts slices {} rows apart, but they lie {} apart", step.stride,
                                        step.distance / pitch, fault.buffer->height);
-        finding.fix.text = fmt::format("a slice takes the pitch times the allocation's height: {} * {}",
-                                       pitch, fault.buffer->height);
+        finding.fix.text = sliceAdvice(*fault.buffer);
         return;
     }
     if (step.pitchAsElements) {
@@ -107,6 +122,19 @@ void AddressWatcher::explainRows(const Fault& fault, const RowStep& step, Findin
     finding.fix.text = (step.pitch.empty() ? "pass the pitch to the kernel, and use " : "use ") + right;
     if (!name.empty())
         edits.push_back(reading_.text.replace(site.span, right));
+}
+
+void AddressWatcher::explainSlices(const Fault& fault, Finding& finding) {
+    const KnownBuffer& buffer = *fault.buffer;
+    const std::int64_t step = fault.sliceStep, slicePitch = buffer.pitch * buffer.height;
+    const std::string origin = step == buffer.rowBytes * buffer.height ? " (the rows without their padding)"
+                               : step == buffer.pitch * buffer.depth   ? " (the pitch times the depth)"
+                               : step % buffer.pitch == 0
+                                   ? fmt::format(" ({})", counted(step / buffer.pitch, "row"))
+                                   : "";
+    finding.message += fmt::format(": the kernel puts slices {} bytes apart{}, but they lie {} apart", step,
+                                   origin, slicePitch);
+    finding.fix.text = sliceAdvice(buffer);
 }
 
 /// Returns the new parameter's name, or nothing where the edit would have to reach further than one launch.
@@ -177,8 +205,9 @@ void AddressWatcher::explainOtherwise(const Fault& fault, Finding& finding) cons
                                        "to, and the neighbours at the edge",
                                        buffer.rowBytes / size);
     } else if (buffer.pitch > 0 && buffer.depth == 1) {
-        finding.message += fmt::format(": that is row {}, and there are {}",
-                                       fault.address.number / buffer.pitch, buffer.height);
+        if (fault.address.number >= 0)
+            finding.message += fmt::format(": that is row {}, and there are {}",
+                                           fault.address.number / buffer.pitch, buffer.height);
         finding.fix.text = fmt::format("keep y from 0 to {} and x inside its row: guard the threads that the "
                                        "grid rounds up to, and the neighbours at the edge",
                                        buffer.height - 1);

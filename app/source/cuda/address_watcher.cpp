@@ -1,6 +1,10 @@
 #include "app/source/cuda/address_watcher.h"
 
+#include "app/source/cuda/slice_step.h"
+
 #include <fmt/core.h>
+
+#include <algorithm>
 
 namespace pitchlens::source {
 
@@ -11,13 +15,28 @@ void AddressWatcher::begin(const Thread& thread) {
     boundedByPitch_ = site_.sizedByPitch;
 }
 
+/// A thread that stores into the padding does no harm there, and people leave out the guard for that reason.
+/// One that only loads from it puts garbage into real results.
+void AddressWatcher::end() {
+    const bool stores =
+        std::any_of(pastLastColumn_.begin(), pastLastColumn_.end(), [](auto& f) { return f.write; });
+    for (Fault& fault : std::exchange(pastLastColumn_, {})) {
+        fault.lands = stores ? Lands::Overhangs : fault.lands;
+        keep(fault);
+    }
+}
+
 bool AddressWatcher::indexed(const Expr& site, const Datum& pointer, const Datum& index) {
     const KnownBuffer* buffer = reading_.bufferOf(pointer.block);
-    if (!buffer || buffer->pitch == 0 || !(index.varies || index.pitchOf || site.kind == ExprKind::Assign))
+    if (!buffer || buffer->pitch == 0)
+        return false;
+    const bool stepsAlone =
+        site.kind == ExprKind::Assign || (pointer.varies && !index.varies && index.number < 0);
+    if (!index.varies && !index.pitchOf && !stepsAlone)
         return false;
     const auto [entry, isNew] = rowSteps_.try_emplace({&site, buffer});
     if (isNew)
-        entry->second = wrongRowStep(reading_, *buffer, site, pointer);
+        entry->second = wrongRowStep(reading_, *buffer, site, pointer, stepsAlone);
     return entry->second.has_value();
 }
 
@@ -42,32 +61,48 @@ void AddressWatcher::accessed(const Place& place, const Expr& expr, bool write) 
         return;
     const KnownBuffer* buffer = reading_.bufferOf(address.block);
     touched_ = true;
-    if (block && (!buffer || buffer->pageable)) {
+    if (block && !block->heap->mayBeManaged && (!buffer || buffer->pageable)) {
         if (!evaluator.madeByThread(*block) && !evaluator.inDoubt() && !reading_.device.pageableAccess)
             keep({Lands::OnHost, thread_, address, place.type, &expr, nullptr, write});
-    } else if (address.is != Is::Pointer || !buffer || !buffer->size || !place.type->sized ||
-               evaluator.inDoubt()) {
+    } else if (address.is != Is::Pointer || address.roughOffset || !buffer || !buffer->size ||
+               !place.type->sized || evaluator.inDoubt()) {
         skip(expr, address);
     } else {
-        reading_.judgedAnAddress = true;
-        if (buffer->pitch > 0)
-            pitched_.insert(buffer);
-        Fault fault{judge(*buffer, address, place.type), thread_, address, place.type, &expr, buffer, write};
-        // `v[i].w` is part of a wide access, which may run on into the padding if it starts in the row.
-        if (fault.lands == Lands::InPadding && expr.kind == ExprKind::Member) {
-            const Datum whole = evaluator.preview(expr[0]);
-            if (whole.is == Is::Object && whole.block == address.block &&
-                whole.number % buffer->pitch < buffer->rowBytes)
-                fault.lands = Lands::Well;
-        }
-        const auto [bound, column, bytes] = lastByteBound_;
-        if (bound && buffer->pitch > 0 && bytes == buffer->rowBytes && column < bytes &&
-            place.type->size > 1 && column >= bytes / place.type->size && address.number >= 0 &&
-            address.number % buffer->pitch ==
-                static_cast<std::int64_t>(std::uint64_t(column) * place.type->size % buffer->pitch))
-            fault.byteBound = bound;
-        keep(fault);
+        observe({judge(*buffer, address, place.type), thread_, address, place.type, &expr, buffer, write});
     }
+}
+
+void AddressWatcher::observe(Fault fault) {
+    const KnownBuffer& buffer = *fault.buffer;
+    const std::int64_t offset = fault.address.number, size = fault.type->size;
+    reading_.judgedAnAddress = true;
+    if (buffer.pitch == 0) {
+        keep(fault);
+        return;
+    }
+    pitched_.insert(&buffer);
+    if (buffer.depth > 1 && offset >= 0 && offset <= Types::largest) {
+        Visits& visits = visits_[{fault.expr->span, &buffer}];
+        visits.offsets.insert(offset);
+        if (offset == *visits.offsets.rbegin())
+            visits.furthest = fault;
+    }
+    // `v[i].w` is part of a wide access, which may run on into the padding if it starts in the row.
+    if (fault.lands == Lands::InPadding && fault.expr->kind == ExprKind::Member) {
+        const Datum whole = reading_.evaluator.preview((*fault.expr)[0]);
+        if (whole.is == Is::Object && whole.block == fault.address.block &&
+            whole.number % buffer.pitch < buffer.rowBytes)
+            return;
+    }
+    const auto [bound, column, bytes] = lastByteBound_;
+    if (bound && bytes == buffer.rowBytes && column < bytes && size > 1 && column >= bytes / size &&
+        offset >= 0 &&
+        offset % buffer.pitch == static_cast<std::int64_t>(std::uint64_t(column) * size % buffer.pitch))
+        fault.byteBound = bound;
+    if (fault.lands == Lands::InPadding && fault.address.pitchOf && !fault.address.site && !fault.byteBound)
+        pastLastColumn_.push_back(fault);
+    else
+        keep(fault);
 }
 
 AddressWatcher::Lands AddressWatcher::judge(const KnownBuffer& buffer, const Datum& address,
@@ -128,7 +163,21 @@ void AddressWatcher::skip(const Expr& expr, const Datum& address) {
                                reading_.text.quote(expr.span), reading_.text.place(expr.span).line, why));
 }
 
+void AddressWatcher::findWrongSliceSteps() {
+    for (const auto& [key, visits] : visits_) {
+        Fault fault = visits.furthest;
+        const auto step = wrongSliceStep(*fault.buffer, visits.offsets);
+        if (!step || fault.address.overflowed())
+            continue;
+        fault.sliceStep = *step;
+        fault.lands = std::max(fault.lands, Lands::InPadding);
+        const Expr* culprit = fault.address.site ? fault.address.site : fault.expr;
+        faults_[culprit->span] = {culprit, fault};
+    }
+}
+
 void AddressWatcher::report() {
+    findWrongSliceSteps();
     std::set<std::pair<int, std::string>> said;
     for (const auto& [span, entry] : faults_) {
         // `row[x] = 2 * row[x]` is one fault, unless each needs an edit of its own.

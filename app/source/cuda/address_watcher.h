@@ -23,6 +23,7 @@ public:
     AddressWatcher(Reading& reading, const LaunchSite& site) : reading_(reading), site_(site) {}
 
     void begin(const Thread& thread);
+    void end();
     bool touchedBuffer() const { return touched_; }
     /// Those that the threads so far have touched.
     std::vector<const KnownBuffer*> pitchedBuffers() const { return {pitched_.begin(), pitched_.end()}; }
@@ -35,7 +36,7 @@ public:
 
 private:
     /// From the mildest to the worst.
-    enum class Lands { Well, OnHost, InsideElement, InPadding, Misaligned, Outside, Overflowed };
+    enum class Lands { Well, OnHost, Overhangs, InsideElement, InPadding, Misaligned, Outside, Overflowed };
 
     struct Fault {
         Lands lands = Lands::Well;
@@ -46,17 +47,27 @@ private:
         const KnownBuffer* buffer = nullptr;
         bool write = false;
         const Expr* byteBound = nullptr; ///< A limit in bytes that let the column grow this large.
+        std::int64_t sliceStep = 0;      ///< The wrong distance between slices, if that is the cause.
+    };
+
+    /// Where one expression went in a volume.
+    struct Visits {
+        std::set<std::int64_t> offsets;
+        Fault furthest;
     };
 
     // address_watcher.cpp
     Lands judge(const KnownBuffer& buffer, const Datum& address, const Type* type) const;
+    void observe(Fault fault);
     void keep(const Fault& fault);
+    void findWrongSliceSteps();
     void skip(const Expr& expr, const Datum& address);
 
     // address_findings.cpp
     Finding describe(const Fault& fault) const;
     std::string where(const Fault& fault) const;
     void explainRows(const Fault& fault, const RowStep& step, Finding& finding) const;
+    static void explainSlices(const Fault& fault, Finding& finding);
     void explainOtherwise(const Fault& fault, Finding& finding) const;
     std::string addPitchParameter(const Fault& fault, const RowStep& step,
                                   std::vector<TextEdit>& edits) const;
@@ -70,7 +81,10 @@ private:
         std::int64_t index = 0, bytes = 0;
     } lastByteBound_;
     bool touched_ = false, boundedByPitch_ = false;
+    /// The present thread's, where the rows are right and the column is past the last.
+    std::vector<Fault> pastLastColumn_;
     std::set<const KnownBuffer*> pitched_;
+    std::map<std::pair<Span, const KnownBuffer*>, Visits> visits_;
     std::map<std::pair<const Expr*, const KnownBuffer*>, std::optional<RowStep>> rowSteps_;
     /// By the span of the expression to blame, which puts them in the order of the text.
     std::map<Span, std::pair<const Expr*, Fault>> faults_;

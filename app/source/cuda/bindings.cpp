@@ -46,6 +46,8 @@ void Bindings::callOther(std::string_view name, const Expr& call, const Operands
                              fromStart ? arguments[2].value : Datum::unknown(evaluator_.types.unknown));
         return;
     }
+    if (name == "cudaGetSymbolAddress" && arguments.size() == 2) // It may be written through that address.
+        evaluator_.copyBytes(evaluator_.placeOf(arguments[1]).address, Datum(), Datum());
     if (isUnchecked(name) && !evaluator_.muted())
         evaluator_.omit(call.span, std::string(name) + ": pitchlens does not check this call");
     reading_.reachedCalls.insert(&call);
@@ -104,6 +106,7 @@ void Bindings::record(NamedCall named, const Expr& call, const Operands& argumen
     evaluator_.noteEvent();
     checkUnset(named.call, source);
     checkAddressOfPointer(source);
+    checkSizeOfPointer(source);
     Step step{.call = named.call, .async = named.async, .place = reading_.text.place(evaluator_.userSite())};
     for (const FieldSource& field : source.fields) {
         const bool overflowed = checkOverflow(field.value);
@@ -144,7 +147,7 @@ Value Bindings::toValue(const Datum& datum, Holds holds) {
     else if (datum.isInteger() && datum.number == 0)
         value = Value();
     else if (const KnownBuffer* buffer = datum.is == Is::Pointer ? hostBuffer(datum.block) : nullptr)
-        value = Value::pointer(buffer->name, Bytes(datum.number));
+        value = datum.roughOffset && buffer->size ? value : Value::pointer(buffer->name, Bytes(datum.number));
     value.origin = originOf(datum);
     return value;
 }

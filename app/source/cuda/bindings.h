@@ -35,6 +35,7 @@ private:
     // bindings_gaps.cpp
     void checkUnset(Call call, StepSource& source);
     void checkAddressOfPointer(StepSource& source);
+    void checkSizeOfPointer(const StepSource& source);
     bool checkOverflow(const Datum& size);
     void explainUnknowns(const Step& step, const StepSource& source);
 

@@ -65,25 +65,53 @@ void Bindings::checkAddressOfPointer(StepSource& source) {
         const Datum address = field.value;
         const Block* variable = address.is == Is::Pointer ? evaluator_.store.find(address.block) : nullptr;
         const Expr* expr = address.from ? &uncast(*address.from) : nullptr;
-        if (!variable || !variable->type || !variable->type->is(TypeKind::Pointer) || !expr ||
+        const Type* type = variable ? variable->type : nullptr;
+        const bool isVector = type && type->record && type->name.ends_with("vector") && type->member("data_");
+        if (!type || !(isVector || type->is(TypeKind::Pointer)) || !expr ||
             expr->kind != ExprKind::AddressOf || !width || !width->value.isInteger() ||
-            width->value.number <= variable->type->size)
+            width->value.number <= type->size)
             continue;
         const SourceText& text = reading_.text;
-        const std::string pointer = text.quote((*expr)[0].span);
+        const std::string pointer = text.quote((*expr)[0].span), suffix = isVector ? ".data()" : "";
         Finding finding{FindingId::Endpoint,
                         Severity::Error,
-                        fmt::format("{} is the address of the pointer itself, which takes {} bytes of host "
+                        fmt::format("{} is the address of the {} itself, which takes {} bytes of host "
                                     "memory, not of the {} bytes that are wanted",
-                                    text.quote(expr->span), variable->type->size, width->value.number),
-                        {"pass " + pointer}};
+                                    text.quote(expr->span), isVector ? "vector" : "pointer", type->size,
+                                    width->value.number),
+                        {"pass " + pointer + suffix}};
         finding.place = text.place(expr->span);
-        if (text.editable(expr) && text.editable(&(*expr)[0]))
-            finding.fix.textEdits = {text.replace(expr->span, std::string(text[(*expr)[0].span]))};
+        if (text.editable(expr) && text.editable(&(*expr)[0]) && (!isVector || type->name != "device_vector"))
+            finding.fix.textEdits = {text.replace(expr->span, std::string(text[(*expr)[0].span]) + suffix)};
         if (reading_.blamed.insert(expr).second)
             pending_.push_back(std::move(finding));
         reading_.explained.insert(evaluator_.userSite());
         field.value = Datum::unknown(address.type);
+    }
+}
+
+/// `sizeof(data)` is right while data is an array, and stays behind when it becomes a pointer.
+void Bindings::checkSizeOfPointer(const StepSource& source) {
+    const FieldSource* count = source.find(Field::Width);
+    const Expr* size = count && !source.find(Field::Height) ? count->value.from : nullptr;
+    if (!size || size->kind != ExprKind::SizeOf || (*size)[0].kind != ExprKind::Name || !count->value.unit ||
+        !count->value.unit->is(TypeKind::Pointer) || !count->value.unit->element->isNumber())
+        return;
+    for (const FieldSource& field : source.fields) {
+        const Block* block =
+            field.value.is == Is::Pointer ? evaluator_.store.find(field.value.block) : nullptr;
+        const Datum bytes = block && block->heap ? block->heap->size : Datum();
+        if (!bytes.isInteger() || bytes.number <= count->value.number || !field.argument ||
+            uncast(*field.argument).kind != ExprKind::Name ||
+            uncast(*field.argument).name != (*size)[0].name || !reading_.blamed.insert(size).second)
+            continue;
+        Finding finding{FindingId::WidthUnits,
+                        Severity::Warning,
+                        fmt::format("{} is the {} bytes of the pointer itself, not the {} that it points to",
+                                    reading_.text.quote(size->span), count->value.number, bytes.number),
+                        {fmt::format("use the number of elements times sizeof(*{})", (*size)[0].name)}};
+        finding.place = reading_.text.place(size->span);
+        pending_.push_back(std::move(finding));
     }
 }
 

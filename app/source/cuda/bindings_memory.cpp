@@ -111,7 +111,8 @@ void Bindings::shapePitched(const Step& step, const StepSource& source, const Op
 /// Host memory enters the trace when CUDA first sees it, so that a table of 10,000 rows is not 10,000 steps.
 const KnownBuffer* Bindings::hostBuffer(BlockId id) {
     Block* block = evaluator_.store.find(id);
-    if (!block || block->buffer >= 0 || (block->variable && block->variable->onDevice))
+    if (!block || block->buffer >= 0 || (block->variable && block->variable->onDevice) ||
+        (block->heap && block->heap->mayBeManaged))
         return reading_.bufferOf(id);
     const Heap* heap = block->heap.get();
     const Variable* variable = block->variable;

@@ -93,6 +93,7 @@ private:
             evaluator_.setThreadVariable(Evaluator::ThreadVariable::ThreadIdx, thread.index);
             watcher_.begin(thread);
             evaluator_.runThread(site_.kernel, site_.arguments, templateArguments_, watcher_);
+            watcher_.end();
             entry->second = watcher_.touchedBuffer();
         }
         return entry->second;
@@ -189,7 +190,7 @@ void KernelSampler::launch(const Expr& expr, const Datum& gridValue, const Datum
         return *std::min_element(shape.size.begin(), shape.size.end()) < 1;
     };
     if (!kernel) {
-        omit("its code is not here, so its addresses are not checked");
+        omit("its code is not here, or has namesakes, so its addresses are not checked");
     } else if (!grid.known || !block.known) {
         const std::string ask = reading_.askFor(evaluator_.missing.both(grid.missing, block.missing));
         omit(ask.empty() ? "the size of its grid or block is not known" : ask);

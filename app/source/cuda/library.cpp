@@ -86,14 +86,13 @@ struct CUDA_MEMCPY3D {
 };
 )";
 
-/// A copy of a container shares its buffer, which has the right size.
 constexpr std::string_view containers = R"(
 template <class T> auto min(T a, auto b) { return b < a ? b : a; }
 template <class T> auto max(T a, auto b) { return a < b ? b : a; }
 template <class T> T clamp(T x, T low, T high) { return min(max(x, low), high); }
 template <class T> T abs(T x) { return x < 0 ? -x : x; }
 template <class T> void swap(T& a, T& b) { T was = a; a = b; b = was; }
-template <class T> T& move(T& x) { return x; }
+template <class T> T move(T& x) { return x; }
 template <class T> T raw_pointer_cast(T pointer) { return pointer; }
 void* calloc(size_t count, size_t size) { return malloc(count * size); }
 void* realloc(void* old, size_t size) { return malloc(size); }
@@ -124,18 +123,21 @@ template <class T> unique_ptr<T> make_unique(size_t count) { return unique_ptr<T
 /// {0} is the name, and {1} gives data_ room for n elements.
 constexpr std::string_view vector = R"(
 template <class T> struct {0} {{
-    T* data_; size_t size_;
+    T* data_; size_t size_, reserved_ = 0;
     {0}() : data_(0), size_(0) {{}}
     {0}(size_t n) {{ resize(n); }}
     {0}(size_t n, const T& value) {{ resize(n); }}
     {0}(auto* first, auto* last) {{ resize(last - first); }}
-    {0}(const vector<T>& other) {{ resize(other.size_); }}
+    {0}(const vector<T>& other) {{ __assign(other.data_, other.size_); }}
     void __assign(T* first, size_t n) {{ resize(n); memcpy(data_, first, n * sizeof(T)); }}
-    void resize(size_t n, ...) {{ {1}; size_ = n; }}
+    void resize(size_t n, ...) {{ {1}; size_ = n; reserved_ = 0; }}
     void assign(size_t n, ...) {{ resize(n); }}
-    void reserve(size_t n) {{ if (size_ < n) {{ {1}; }} }}
-    void push_back(T value) {{ T* old = data_; resize(size_ + 1); memcpy(data_, old, (size_ - 1) * sizeof(T));
-                              data_[size_ - 1] = value; }}
+    void reserve(size_t n) {{ if (size_ < n) {{ {1}; reserved_ = n; }} }}
+    void push_back(T value) {{
+        T* old = data_;
+        if (size_ < reserved_) {{ ++size_; }} else {{ resize(size_ + 1); memcpy(data_, old, (size_ - 1) * sizeof(T)); }}
+        data_[size_ - 1] = value;
+    }}
     T* data() {{ return data_; }}
     T* begin() {{ return data_; }}
     T* end() {{ return data_ + size_; }}

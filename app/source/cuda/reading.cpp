@@ -18,6 +18,7 @@ StepIndex Reading::add(Step step, StepSource source) {
     // So the limit on evaluation also bounds the trace.
     evaluator.spend(limits::evaluationSteps / limits::traceSteps);
     trace.steps.push_back(std::move(step));
+    source.mayBeRuledOut = evaluator.mayBeRuledOut();
     sources.push_back(std::move(source));
     return trace.steps.size() - 1;
 }

@@ -29,6 +29,7 @@ struct StepSource {
     const Stmt* statement = nullptr;
     const Function* function = nullptr;
     std::vector<FieldSource> fields;
+    bool mayBeRuledOut = false; ///< See Evaluator::mayBeRuledOut().
 
     const FieldSource* find(Field field) const;
 };
@@ -66,7 +67,7 @@ struct Reading {
     StepIndex add(Step step, StepSource source);
     /// Null unless CUDA has seen the block.
     const KnownBuffer* bufferOf(BlockId block) const;
-    /// "NCOLS is not known: give it with -D NCOLS=VALUE". It notes the names as wanted. Empty without names.
+    /// "NCOLS is not known: give -D NCOLS=VALUE". It notes the names as wanted. Empty without names.
     std::string askFor(Missing names);
     /// How the buffer's pitch is written in the present scope. Empty if it is out of reach.
     std::string pitchInScope(const KnownBuffer& buffer) const;

@@ -29,6 +29,8 @@ public:
             (expr.op == Op::Add || expr.op == Op::Subtract)) {
             addTerms(expr[0], negative);
             addTerms(expr[1], negative != (expr.op == Op::Subtract));
+        } else if (budget_ > 0 && expr.kind == ExprKind::Unary && expr.op == Op::Subtract) {
+            addTerms(expr[0], !negative);
         } else if (budget_ <= 0 || !addDefinition(expr, negative)) {
             Term term{negative};
             addFactors(whole, term);
@@ -183,11 +185,12 @@ std::string typeSpelling(const Reading& reading, const Expr& base, const Type* e
 } // namespace
 
 std::string RowStep::rewritten(const Expr& site, const std::string& pitchName) const {
+    const bool oneRow = rows == "1" || rows == "-1", back = (site.op == Op::Subtract) != (rows == "-1");
     const std::string offset =
-        rows == "1" ? pitchName : (rowTerms > 1 ? "(" + rows + ")" : rows) + " * " + pitchName;
+        oneRow ? pitchName : (rowTerms > 1 ? "(" + rows + ")" : rows) + " * " + pitchName;
     const std::string row =
         fmt::format("({}*)(({}char*){} {} {})", type, type.starts_with("const ") ? "const " : "", base,
-                    site.op == Op::Subtract ? '-' : '+', offset);
+                    back ? '-' : '+', offset);
     if (site.kind == ExprKind::Index)
         return fmt::format("({})[{}]", row, column.empty() ? "0" : column);
     const std::string moved =
@@ -196,15 +199,17 @@ std::string RowStep::rewritten(const Expr& site, const std::string& pitchName) c
 }
 
 std::optional<RowStep> wrongRowStep(const Reading& reading, const KnownBuffer& buffer, const Expr& site,
-                                    const Datum& pointer) {
+                                    const Datum& pointer, bool stepsAlone) {
     const Type* element = reading.evaluator.pointee(pointer).type;
     if (!reading.evaluator.function() || site.operands.size() != 2 || !element->sized || element->size < 1 ||
         element->size > maxChannels)
         return std::nullopt;
-    Splitter splitter(reading, buffer, element->size, site.kind == ExprKind::Assign);
+    Splitter splitter(reading, buffer, element->size, stepsAlone);
     splitter.addTerms(site[1], false);
     const Factor* stride = splitter.stride();
-    if (!stride)
+    // In a row that the pitch led to, the 16 of `blockIdx.x * 16` is no stride, even if the row has 16
+    // elements.
+    if (!stride || (pointer.pitchOf && !stepsAlone && stride->expr->kind == ExprKind::Integer))
         return std::nullopt;
     RowStep step{.distance = stride->value.number * element->size,
                  .elementSize = element->size,

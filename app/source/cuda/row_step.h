@@ -24,8 +24,9 @@ struct RowStep {
 };
 
 /// Looks at `site`, which adds an index to `pointer`, in the scope of the running thread. Nothing if the
-/// index does not step over rows, or does so by the pitch.
+/// index does not step over rows, or does so by the pitch. With `stepsAlone`, as in `row += w` and `p[-w]`,
+/// the stride needs no row number beside it.
 std::optional<RowStep> wrongRowStep(const Reading& reading, const KnownBuffer& buffer, const Expr& site,
-                                    const Datum& pointer);
+                                    const Datum& pointer, bool stepsAlone);
 
 } // namespace pitchlens::source

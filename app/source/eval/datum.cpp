@@ -123,7 +123,8 @@ Datum either(const Datum& a, const Datum& b) {
     // Code that allocates on one path only does not use the pointer or the pitch on the other.
     const auto yields = [](const Datum& empty, const Datum& other) {
         const bool zero = empty.is == Is::Zeros || (empty.isInteger() && empty.number == 0);
-        return empty.is == Is::Unset || (zero && (other.is == Is::Pointer || other.pitchInBytes)) ||
+        return empty.is == Is::Unset ||
+               (zero && (other.is == Is::Pointer || (other.pitchInBytes && !other.from))) ||
                (empty.is == Is::Zeros && other.isInteger() && other.number == 0);
     };
     if (a.same(b) || yields(b, a))
@@ -155,7 +156,7 @@ Datum Arithmetic::convert(Datum value, const Type* to) const {
     } else if (value.isInteger() && to->isInteger()) {
         result = value;
         result.number = wrapped(value.number, to);
-        if (to->size == 1 && !to->isSigned) { // A byte is meant to wrap, as a table's index or a phase does.
+        if (to->size == 1) { // A byte is meant to wrap, as a table's index or a phase does.
             result.exact = result.number;
             result.overflow = nullptr;
         } else if (result.number != value.number && !value.overflow) {

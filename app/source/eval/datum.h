@@ -23,7 +23,7 @@ enum class Is : std::uint8_t {
     Somewhere, ///< In `block`, at an unknown offset.
     Object,    ///< The struct that lies `number` bytes into `block`.
     List,      ///< What the braces `site` hold. Item i lies at offset i of `block`.
-    Lambda,    ///< `site`
+    Lambda,    ///< `site`, with the evaluator's closure `number`.
     Zeros,     ///< Only in memory: a range of zero bytes.
     Unset,     ///< Only in memory: a range that nothing has written.
 };
@@ -35,6 +35,7 @@ struct Datum {
     bool varies = false;       ///< It depends on the thread or on a loop's counter.
     bool pitchInBytes = false; ///< A pitch went into it and was not divided.
     bool narrowed = false;     ///< `overflow` was right until it was converted to a smaller type.
+    bool roughOffset = false;  ///< It points at a member of a struct whose real layout is not known.
     Missing missing{};
     std::int64_t number = 0;
     /// What `number` would be if no step on the way had overflowed.
@@ -63,6 +64,12 @@ struct Datum {
     bool isNumber() const { return is == Is::Integer || is == Is::Real; }
     bool isAddress() const { return is == Is::Pointer || is == Is::Somewhere; }
     bool overflowed() const { return overflow && exact != number; }
+    /// What an expression gets from it: Unknown in place of Unset.
+    Datum usable() const {
+        Datum value = *this;
+        value.is = is == Is::Unset ? Is::Unknown : is;
+        return value;
+    }
     std::optional<bool> truth() const;
     /// Origins do not count.
     bool same(const Datum& other) const {

@@ -34,94 +34,51 @@ void deduceTheRest(const Function& function, const Operands& arguments, Template
 
 } // namespace
 
-std::vector<const Function*> Evaluator::overloads(std::string_view name, std::string_view owner) const {
-    std::vector<const Function*> found;
-    for (const Program* program : {&program_, &library_}) {
-        const auto entry = program->functionsByName.find(name);
-        if (entry == program->functionsByName.end() || !found.empty())
-            continue;
-        for (const Function* function : entry->second) {
-            // A qualifier that names no struct here is a namespace's, or a class's from a header.
-            const bool isMethod = program->recordsByName.contains(function->owner);
-            if (owner.empty() ? !isMethod : function->owner == owner)
-                found.push_back(function);
-        }
+Operands Evaluator::argumentsOf(const Expr& call) {
+    const auto namesakes =
+        watcher_ ? program_.functionsByName.find(ungrouped(call[0]).name) : program_.functionsByName.end();
+    const Function* callee = namesakes == program_.functionsByName.end() ? nullptr : namesakes->second.back();
+    Operands arguments;
+    arguments.reserve(call.operands.size() - 1);
+    for (std::size_t i = 0; i + 1 < call.operands.size(); ++i) {
+        const bool binds =
+            callee && callee->body && i < callee->parameters.size() && callee->parameters[i].type.reference;
+        arguments.push_back(evaluateOperand(call[i + 1], binds ? Use::Bind : Use::Read));
     }
-    return found;
-}
-
-/// How well the arguments suit the function. Negative if they cannot be meant for it.
-int Evaluator::fit(const Function& function, const Operands& arguments) {
-    int score = function.templateParameters.empty() ? 1 : 0;
-    for (std::size_t i = 0; i < std::min(arguments.size(), function.parameters.size()); ++i) {
-        const TypeSyntax& syntax = function.parameters[i].type;
-        const Type *given = arguments[i].value.type, *named = resolveName(syntax.name, {});
-        const bool wantsPointer =
-            syntax.pointers > 0 || !syntax.bounds.empty() || named->is(TypeKind::Pointer);
-        if (wantsPointer)
-            score += !given->is(TypeKind::Pointer) ? 0 : given->element == named || given == named ? 6 : 4;
-        else if (named == given || (given->record && given->record->name == syntax.name))
-            score += 6;
-        else if (named->is(TypeKind::Unknown) || (named->isNumber() && given->isNumber()))
-            score += named->isInteger() == given->isInteger() ? 4 : 2;
-        else if (named->isNumber() && (given->is(TypeKind::Pointer) || given->is(TypeKind::Record)))
-            return -1;
-    }
-    return score;
-}
-
-const Function* Evaluator::chooseFunction(std::string_view name, const Operands& arguments,
-                                          const Type* owner) {
-    std::vector<const Function*> candidates =
-        overloads(name, owner && owner->record ? owner->record->name : "");
-    spend(std::ssize(candidates));
-    const bool prototyped =
-        std::any_of(candidates.begin(), candidates.end(), [](auto* f) { return !f->body; });
-    std::erase_if(candidates, [&](const Function* function) {
-        const std::size_t count = function->parameters.size();
-        const bool tooFew = arguments.size() < count && !function->parameters[arguments.size()].value;
-        return !function->body || (arguments.size() > count && !function->variadic) ||
-               (tooFew && !prototyped);
-    });
-    if (candidates.size() <= 1)
-        return candidates.empty() ? nullptr : candidates[0];
-    const Function* best = nullptr;
-    int bestScore = -1;
-    for (const Function* candidate : candidates) {
-        const int score = fit(*candidate, arguments);
-        // Specialisations of a template are not told apart, so none of them is chosen.
-        if (score == bestScore && arguments.empty() && !owner)
-            return nullptr;
-        if (score > bestScore)
-            std::tie(best, bestScore) = std::pair(candidate, score);
-    }
-    return best;
+    userSite_ = call.builtIn() ? userSite_ : call.span;
+    return arguments;
 }
 
 Operand Evaluator::call(const Expr& expr) {
     const Expr& callee = ungrouped(expr[0]);
     if (callee.kind == ExprKind::Member)
         return callMethod(expr);
-    const Operands arguments = evaluateOperands(std::span(expr.operands).subspan(1));
-    userSite_ = expr.builtIn() ? userSite_ : expr.span;
+    const Operands arguments = argumentsOf(expr);
     const Binding* binding = callee.kind == ExprKind::Name ? lookUp(callee.name) : nullptr;
+    const bool isVariable = binding && !binding->isType && binding->variable && callee.qualifier.empty();
     if (callee.kind != ExprKind::Name || (binding && !binding->isType)) {
         const Datum target = evaluate(callee);
         if (target.is == Is::Lambda)
-            return invoke(*target.site->function, arguments);
+            return invokeLambda(target, arguments);
         if (const Function* method =
                 target.is == Is::Object ? chooseFunction("operator()", arguments, target.type) : nullptr)
             return invoke(*method, arguments, {}, placeOf({target}));
     }
-    return callNamed(expr, arguments);
+    if (callee.kind == ExprKind::Name && !isVariable && flow_ == Flow::Next)
+        return callNamed(expr, arguments);
+    callUnknown(arguments);
+    // A pointer may lead to any function of the text.
+    for (const BlockId id :
+         isVariable&& function() && !watcher_ ? changeableGlobals_ : std::span<const BlockId>()) {
+        spend(1);
+        if (Block* block = store.find(id))
+            store.forget(*block, holdsNoAddress);
+    }
+    return {Datum::unknown(types.unknown)};
 }
 
 Operand Evaluator::callNamed(const Expr& expr, const Operands& arguments) {
     const Expr& callee = ungrouped(expr[0]);
-    if (callee.kind != ExprKind::Name || flow_ != Flow::Next) {
-        callUnknown(arguments);
-        return {Datum::unknown(types.unknown)};
-    }
     if (const std::optional<Place> self = frames_.back().self) {
         if (const Function* method = chooseFunction(callee.name, arguments, self->type);
             method && method->name != method->owner)
@@ -152,11 +109,11 @@ Operand Evaluator::callNamed(const Expr& expr, const Operands& arguments) {
 Operand Evaluator::callMethod(const Expr& expr) {
     const Expr& callee = ungrouped(expr[0]);
     const Place object = locate(callee[0]);
-    const Operands arguments = evaluateOperands(std::span(expr.operands).subspan(1));
-    userSite_ = expr.builtIn() ? userSite_ : expr.span;
+    const Operands arguments = argumentsOf(expr);
     if (const Function* method =
             object.type->record ? chooseFunction(callee.name, arguments, object.type) : nullptr)
-        return invoke(*method, arguments, {}, object);
+        return invoke(*method, arguments,
+                      templateArgumentsOf({callee.operands.begin() + 1, callee.operands.end()}), object);
     callUnknown(arguments);
     if (object.type->record)
         fill(object, Is::Unknown);
@@ -165,7 +122,8 @@ Operand Evaluator::callMethod(const Expr& expr) {
 }
 
 Operand Evaluator::invoke(const Function& function, const Operands& arguments,
-                          TemplateArguments templateArguments, const std::optional<Place>& self) {
+                          TemplateArguments templateArguments, const std::optional<Place>& self,
+                          std::span<const Binding> captured) {
     if (std::ssize(frames_) > limits::callDepth) {
         omit(userSite_, fmt::format("calls are followed {} deep, and no further", limits::callDepth));
         callUnknown(arguments);
@@ -174,13 +132,11 @@ Operand Evaluator::invoke(const Function& function, const Operands& arguments,
     called_.insert(&function);
     const Doubt doubt = doubt_;
     const Stmt* statement = statement_;
-    doubt_ = {.branches = inDoubt() ? 1 : 0, .missing = doubt.missing};
-    // A lambda sees its caller's variables, which as a rule are those that it captured.
-    const Frame& caller = frames_.back();
-    frames_.push_back(function.name.empty() ? Frame{&function, caller.firstLocal, caller.self}
-                                            : Frame{&function, locals_.size(), self});
+    doubt_ = {.branches = inDoubt() ? 1 : 0, .missing = doubt.missing, .selective = doubt.selective};
+    frames_.push_back({&function, locals_.size(), self});
     {
         const Scope scope(*this);
+        locals_.insert(locals_.end(), captured.begin(), captured.end());
         enter(function, arguments, std::move(templateArguments));
         executeAll(function.body->children);
     }
@@ -192,6 +148,34 @@ Operand Evaluator::invoke(const Function& function, const Operands& arguments,
     doubt_ = doubt;
     statement_ = statement;
     return frame.result.value_or(Operand{Datum::unknown(types.unknown)});
+}
+
+Datum Evaluator::makeLambda(const Expr& expr) {
+    constexpr int costOfCapture = 8;
+    spend(costOfCapture * (1 + std::ssize(expr.function->captures)));
+    Closure closure{.self = frames_.back().self};
+    for (const Capture& capture : expr.function->captures) {
+        // A fragment's variables count as globals.
+        const Binding* outer = function() ? lookUpLocal(capture.name) : lookUp(capture.name);
+        if (capture.own)
+            closure.bindings.push_back({capture.name, newVariable(types.unknown, nullptr)});
+        if (capture.own || !outer)
+            continue;
+        Binding& binding = closure.bindings.emplace_back(*outer);
+        if (capture.byValue && !outer->isType && !outer->place.type->is(TypeKind::Unknown)) {
+            binding.place = newVariable(outer->place.type, outer->variable);
+            copyBytes(binding.place.address, outer->place.address,
+                      Datum::integer(types.sizeType, outer->place.type->size));
+        }
+    }
+    closures_.push_back(std::move(closure));
+    return {.type = types.unknown, .is = Is::Lambda, .number = std::ssize(closures_) - 1, .site = &expr};
+}
+
+Operand Evaluator::invokeLambda(const Datum& lambda, const Operands& arguments) {
+    const Closure& closure = closures_[lambda.number];
+    spend(std::ssize(closure.bindings));
+    return invoke(*lambda.site->function, arguments, {}, closure.self, closure.bindings);
 }
 
 /// Binds the parameters, and initialises a constructor's members.
@@ -219,22 +203,14 @@ void Evaluator::enter(const Function& function, const Operands& arguments,
             type = types.pointerTo(type->element);
         bindValue(parameter, type, argument);
     }
-    for (const Variable& member :
-         self ? std::span(function.memberInitialisers) : std::span<const Variable>()) {
-        const Place place = member.name == function.owner ? *self : memberOf(*self, member.name);
-        if (member.value)
-            put(place, evaluate(*member.value));
-        else if (member.arguments.empty() && !place.type->needsConstruction)
-            fill(place, Is::Zeros);
-        else
-            construct(place, evaluateOperands(member.arguments));
-    }
+    if (self && function.name == function.owner)
+        initialiseMembers(function, *self);
 }
 
 void Evaluator::giveResult(const Expr& expr) {
     const Function* function = frames_.back().function;
     const bool byReference = function && function->result.reference;
-    Operand result = byReference ? evaluateOperand(expr) : Operand{evaluate(expr)};
+    Operand result = byReference ? evaluateOperand(expr, Use::Bind) : Operand{evaluate(expr)};
     if (!function)
         return;
     const Type* type = function->result.name == "auto" ? result.value.type : resolve(function->result);
@@ -248,8 +224,7 @@ void Evaluator::giveResult(const Expr& expr) {
         result.value = arithmetic.convert(result.value, type);
     }
     std::optional<Operand>& earlier = frames_.back().result;
-    if (result.value.is == Is::Unset)
-        result.value.is = Is::Unknown;
+    result.value = result.value.usable();
     earlier = earlier ? Operand{either(earlier->value, result.value)} : result;
 }
 

@@ -1,6 +1,8 @@
 // Declaring variables, and giving objects their first values.
 #include "app/source/eval/evaluator.h"
 
+#include <algorithm>
+
 namespace pitchlens::source {
 namespace {
 
@@ -13,14 +15,14 @@ std::int64_t partsOf(const Type* type) {
 
 } // namespace
 
-const Function* Evaluator::listAssignment(const Type* type) const {
+const Function* Evaluator::listAssignment(const Type* type, const Datum& first) const {
     const auto record =
         type->record ? library_.recordsByName.find(type->record->name) : library_.recordsByName.end();
     if (record == library_.recordsByName.end() || record->second != type->record)
         return nullptr;
     for (const Function* method : library_.functionsByName.at("__assign")) {
-        if (method->owner == type->record->name)
-            return method;
+        if (method->owner == type->record->name) // Unless the braces hold two iterators.
+            return first.isAddress() && type->members[0].type->element->isNumber() ? nullptr : method;
     }
     return nullptr;
 }
@@ -38,7 +40,7 @@ void Evaluator::putList(const Place& place, const Datum& list) {
     const Type* type = place.type;
     if (items.size() == 1 && (!type->isAggregate() || items[0].value.type == type)) {
         put(place, items[0].value);
-    } else if (const Function* assign = items.empty() ? nullptr : listAssignment(type)) {
+    } else if (const Function* assign = items.empty() ? nullptr : listAssignment(type, items[0].value)) {
         // A vector's braces hold its elements.
         const Place elements = temporary(types.arrayOf(type->members[0].type->element, std::ssize(items)));
         putList(elements, list);
@@ -46,10 +48,9 @@ void Evaluator::putList(const Place& place, const Datum& list) {
         invoke(*assign, arguments, {}, place);
     } else if (type->hasConstructor) {
         construct(place, items);
-    } else if (type->isAggregate()) {
+    } else if (type->isAggregate() && (items.empty() || !type->record || !type->record->hasHiddenMembers)) {
         std::size_t next = 0;
         fill(place, Is::Zeros);
-        constructParts(place);
         putItems(place, items, next);
     } else {
         fill(place, items.empty() && !type->is(TypeKind::Unknown) ? Is::Zeros : Is::Unknown);
@@ -58,42 +59,103 @@ void Evaluator::putList(const Place& place, const Datum& list) {
 
 void Evaluator::putItems(const Place& place, const Operands& items, std::size_t& next) {
     const Deeper deeper(*this);
-    for (std::int64_t index = 0; next < items.size(); ++index) {
-        const Operand& item = items[next];
-        if (item.expr->kind == ExprKind::Designated) {
-            put(memberOf(place, item.expr->name), items[next++].value);
+    const bool named = next < items.size() && items[next].expr->kind == ExprKind::Designated;
+    if (named && place.type->record && place.type->record->isUnion) {
+        put(memberOf(place, items[next].expr->name), items[next].value);
+        ++next;
+        return;
+    }
+    for (std::int64_t index = 0; index < partsOf(place.type); ++index) {
+        spend(named ? std::ssize(items) / 16 : 0);
+        const auto isNamed = [&](const Operand& item) {
+            return place.type->record && item.expr->name == place.type->members[index].syntax->name;
+        };
+        const auto found =
+            named ? std::find_if(items.begin(), items.end(), isNamed) : items.begin() + std::ptrdiff_t(next);
+        if (found == items.end()) {
+            if (!named && !place.type->needsConstruction)
+                return;
+            constructPart(place, index);
             continue;
         }
-        if (index >= partsOf(place.type))
-            return;
+        const Operand& item = *found;
         const Place part = partOf(place, index);
         const bool bracesLeftOut = part.type->isAggregate() && !part.type->hasConstructor &&
                                    item.value.is != Is::List && item.value.type != part.type &&
                                    !item.value.type->is(TypeKind::Unknown);
-        if (bracesLeftOut)
+        const bool binds = bindMember(place, index, item.expr);
+        if (bracesLeftOut && !named) {
             putItems(part, items, next);
-        else
-            put(part, items[next++].value);
+        } else {
+            if (!binds)
+                put(part, item.value);
+            next += named ? 0 : 1;
+        }
     }
 }
 
-/// Gives members their default values, and runs their constructors.
-void Evaluator::constructParts(const Place& place) {
+/// Makes a member that is a reference refer to `value`. Returns false for any other part.
+bool Evaluator::bindMember(const Place& object, std::int64_t index, const Expr* value) {
+    if (!object.type->record || !object.type->members[index].syntax->type.reference)
+        return false;
+    put(partOf(object, index), value ? locateQuietly(*value).address : Datum::unknown(types.unknown));
+    return true;
+}
+
+/// Gives a member or an element its default value, or runs its constructor.
+void Evaluator::constructPart(const Place& place, std::int64_t index) {
     const Deeper deeper(*this);
-    if (!place.type->needsConstruction)
-        return;
-    for (std::int64_t index = 0; index < partsOf(place.type); ++index) {
-        const Place part = partOf(place, index);
-        const Expr* value = place.type->record ? place.type->members[index].syntax->value : nullptr;
-        if (value) {
-            const Scope scope(*this);
-            frames_.push_back({nullptr, locals_.size(), place});
-            bindTemplate(place.type->record->templateParameters, place.type->templateArguments);
+    const Place part = partOf(place, index);
+    if (const Expr* value = place.type->record ? place.type->members[index].syntax->value : nullptr) {
+        const Scope scope(*this);
+        frames_.push_back({nullptr, locals_.size(), place});
+        bindTemplate(place.type->record->templateParameters, place.type->templateArguments);
+        if (!bindMember(place, index, value))
             put(part, evaluate(*value));
-            frames_.pop_back();
-        } else if (part.type->needsConstruction) {
-            construct(part, {});
-        }
+        frames_.pop_back();
+    } else if (part.type->needsConstruction) {
+        construct(part, {});
+    }
+}
+
+/// In the order of their declarations, since a default value may use an earlier member.
+void Evaluator::initialiseMembers(const Function& constructor, const Place& self) {
+    const auto initialise = [this](const Place& place, const Variable& given) {
+        if (given.value)
+            put(place, evaluate(*given.value));
+        else if (given.arguments.empty() && !place.type->needsConstruction)
+            fill(place, Is::Zeros);
+        else
+            construct(place, evaluateOperands(given.arguments));
+    };
+    const std::vector<Variable>& given = constructor.memberInitialisers;
+    if (!given.empty() && given[0].name == constructor.owner) { // It leaves the work to another constructor.
+        initialise(self, given[0]);
+        return;
+    }
+    for (std::int64_t index = 0; index < std::ssize(self.type->members); ++index) {
+        const std::string_view name = self.type->members[index].syntax->name;
+        spend(std::ssize(given) / 16);
+        const auto own = std::find_if(given.begin(), given.end(), [=](auto& g) { return g.name == name; });
+        if (own == given.end())
+            constructPart(self, index);
+        else if (!bindMember(self, index, own->arguments.empty() ? nullptr : own->arguments[0]))
+            initialise(partOf(self, index), *own);
+    }
+}
+
+/// Copies a variable as its type does, which may be into a buffer of its own. Anything else is moved.
+void Evaluator::copyInto(const Place& place, const Datum& value) {
+    const bool copiesObject = value.is == Is::Object && value.type == place.type && !watcher_;
+    const Function* constructor = copiesObject ? value.type->record->copyConstructor : nullptr;
+    const Block* source = constructor ? store.find(value.block) : nullptr;
+    const bool inLibrary = function() && function()->span.empty(); // Its swap() and move() only move.
+    if (!source || !source->variable || value.block == place.address.block || inLibrary) {
+        put(place, value);
+    } else if (function() == constructor) { // `*this = other`, and operator= is not read.
+        fill(place, Is::Unknown);
+    } else {
+        invoke(*constructor, {{value, placeOf({value})}}, {}, place);
     }
 }
 
@@ -101,7 +163,7 @@ void Evaluator::construct(const Place& place, const Operands& arguments) {
     const Type* type = place.type;
     if (arguments.size() == 1 && (!type->hasConstructor || arguments[0].value.type == type) &&
         !type->is(TypeKind::Unknown)) {
-        put(place, arguments[0].value);
+        copyInto(place, arguments[0].value);
         return;
     }
     const Function* constructor =
@@ -111,9 +173,12 @@ void Evaluator::construct(const Place& place, const Operands& arguments) {
         fill(place, Is::Unknown);
         return;
     }
-    constructParts(place);
-    if (constructor)
+    if (constructor) {
         invoke(*constructor, arguments, {}, place);
+        return;
+    }
+    for (std::int64_t index = 0; type->needsConstruction && index < partsOf(type); ++index)
+        constructPart(place, index);
 }
 
 const Type* Evaluator::declaredType(const Variable& variable, const Datum* value) {
@@ -124,6 +189,8 @@ const Type* Evaluator::declaredType(const Variable& variable, const Datum* value
     if (type->is(TypeKind::Array) && !syntax.bounds.empty() && !syntax.bounds[0] && value &&
         value->is == Is::List) {
         const Exprs& items = value->site->operands;
+        if (!items.empty() && items.back()->kind == ExprKind::Opaque) // "..."
+            return type;
         if (!type->element->isAggregate() || (!items.empty() && items[0]->kind == ExprKind::Braces))
             return types.arrayOf(type->element, std::ssize(items));
     }
@@ -139,7 +206,7 @@ void Evaluator::bindValue(const Variable& variable, const Type* type, const Oper
     const Place place = newVariable(type, &variable);
     if (scopes_ > 0)
         owned_.push_back(place.address.block);
-    put(place, operand.value);
+    copyInto(place, operand.value);
     bind({variable.name, place, &variable});
 }
 
@@ -151,12 +218,8 @@ void Evaluator::declare(const Variable& variable) {
         return;
     }
     if (variable.value && !persists) {
-        // Binding a reference reads nothing, so it may lie outside until a guard has been passed.
-        const bool binds = variable.type.reference && ungrouped(*variable.value).kind == ExprKind::Index;
-        const std::optional<Place> element = binds ? std::optional(locate(*variable.value)) : std::nullopt;
-        const Operand operand = element                   ? Operand{read(*element), element}
-                                : variable.type.reference ? evaluateOperand(*variable.value)
-                                                          : Operand{evaluate(*variable.value)};
+        const Operand operand = variable.type.reference ? evaluateOperand(*variable.value, Use::Bind)
+                                                        : Operand{evaluate(*variable.value)};
         bindValue(variable, declaredType(variable, &operand.value), operand);
     } else {
         const Place place = newVariable(declaredType(variable, nullptr), &variable);

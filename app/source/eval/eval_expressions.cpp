@@ -8,6 +8,10 @@ bool namesObject(ExprKind kind) {
            kind == ExprKind::Dereference;
 }
 
+bool choosesObject(const Expr& expr) {
+    return expr.kind == ExprKind::Choice && namesObject(expr[1].kind) && namesObject(expr[2].kind);
+}
+
 } // namespace
 
 Datum Evaluator::evaluate(const Expr& expr) {
@@ -37,7 +41,7 @@ Datum Evaluator::compute(const Expr& expr) {
     case ExprKind::Dereference: return load(locate(expr), expr);
     case ExprKind::Group:
     case ExprKind::Designated: return evaluate(expr[0]);
-    case ExprKind::Call: return call(expr).value;
+    case ExprKind::Call: return evaluateOperand(expr).value;
     case ExprKind::Launch:
         if (platform_ && flow_ == Flow::Next && !watcher_)
             platform_->launch(expr);
@@ -50,7 +54,7 @@ Datum Evaluator::compute(const Expr& expr) {
     }
     case ExprKind::New: return evaluateNew(expr);
     case ExprKind::Braces: return evaluateBraces(expr);
-    case ExprKind::Lambda: return {.type = types.unknown, .is = Is::Lambda, .site = &expr};
+    case ExprKind::Lambda: return makeLambda(expr);
     case ExprKind::AddressOf: {
         Place place = locate(expr[0]);
         place.address.type = types.pointerTo(place.type);
@@ -67,15 +71,19 @@ Datum Evaluator::compute(const Expr& expr) {
     }
 }
 
-Operand Evaluator::evaluateOperand(const Expr& expr) {
+Operand Evaluator::evaluateOperand(const Expr& expr, Use use) {
     const Deeper deeper(*this);
     const Expr& inner = ungrouped(expr);
     Operand operand;
-    if (namesObject(inner.kind)) {
+    if (namesObject(inner.kind) || (choosesObject(inner) && use == Use::Bind)) {
         operand.place = locate(inner);
-        operand.value = load(*operand.place, inner);
+        operand.value = load(*operand.place, inner, use);
+    } else if (inner.kind == ExprKind::Call) {
+        operand = call(inner);
+        if (operand.place && use == Use::Read)
+            noteAccess(*operand.place, inner, false);
     } else {
-        operand = inner.kind == ExprKind::Call ? call(inner) : Operand{evaluate(inner)};
+        operand.value = evaluate(inner);
     }
     operand.expr = &expr;
     if (!expr.builtIn())
@@ -110,14 +118,24 @@ Place Evaluator::locate(const Expr& expr) {
     case ExprKind::Member: return locateMember(expr);
     case ExprKind::Index: return locateIndex(expr);
     case ExprKind::Dereference: return pointee(evaluate(expr[0]));
-    default: return placeOf(evaluateOperand(expr));
+    case ExprKind::PreStep:
+    case ExprKind::Assign: evaluate(expr); return locateQuietly(expr[0]);
+    default: return choosesObject(expr) ? locateChoice(expr) : placeOf(evaluateOperand(expr, Use::Bind));
     }
+}
+
+Place Evaluator::locateQuietly(const Expr& expr) {
+    Place place;
+    ++muted_;
+    store.trial([&] { place = locate(expr); });
+    --muted_;
+    return place;
 }
 
 Place Evaluator::locateMember(const Expr& expr) {
     const Place object = locate(expr[0]);
     if (const Member* member = object.type->member(expr.name))
-        return memberOf(object, *member);
+        return followed(object, *member);
     const bool throughPointer = expr[0].kind == ExprKind::Dereference && expr[0][0].kind == ExprKind::Name;
     return guessMember(throughPointer ? placeOfName(expr[0][0]) : object, expr);
 }
@@ -145,6 +163,16 @@ Place Evaluator::locateIndex(const Expr& expr) {
     const Function* method = chooseFunction("operator[]", arguments, base.type);
     return placeOf(method ? invoke(*method, arguments, {}, placeOf({base}))
                           : Operand{Datum::unknown(types.unknown)});
+}
+
+Place Evaluator::locateChoice(const Expr& expr) {
+    if (const auto holds = evaluate(expr[0]).truth())
+        return locate(expr[*holds ? 1 : 2]);
+    // Either may be written through the result.
+    const Place a = locate(expr[1]), b = locate(expr[2]);
+    fill(a, Is::Unknown);
+    fill(b, Is::Unknown);
+    return {Datum::unknown(types.unknown), a.type};
 }
 
 Datum Evaluator::operate(Op op, const Datum& a, const Datum& b, const Expr& site) {
@@ -208,8 +236,7 @@ Datum Evaluator::evaluateAssignment(const Expr& expr) {
     Datum value = steps ? Datum::integer(types.intType, 1) : evaluate(expr[1]);
     const Expr& target = ungrouped(expr[0]);
     const Place place = locate(target);
-    if (watcher_ && (target.kind != ExprKind::Name || place.address.varies))
-        watcher_->accessed(place, target, true);
+    noteAccess(place, target, true);
     Datum before;
     if (expr.op != Op::None) {
         before = target.kind == ExprKind::Name ? load(place, target) : read(place);
@@ -217,9 +244,9 @@ Datum Evaluator::evaluateAssignment(const Expr& expr) {
         value.varies = true;
         value.from = nullptr; // No one expression holds the sum.
     }
-    put(place, value);
+    copyInto(place, value);
     if (expr.kind == ExprKind::PostStep)
-        return before.is == Is::Unset ? Datum::unknown(place.type) : before;
+        return before.usable();
     return place.type->isAggregate() ? read(place) : arithmetic.convert(value, place.type);
 }
 
@@ -247,6 +274,12 @@ Datum Evaluator::evaluateNew(const Expr& expr) {
     Datum size = arithmetic.apply(Op::Multiply, count, sizeOf(type), nullptr);
     size.from = count.from;
     const Datum pointer = arithmetic.convert(allocate(size, type->innermost()), types.pointerTo(type));
+    const std::optional<Place>& self = frames_.back().self;
+    const bool hasAllocator = expr.builtIn() && self && self->type->templateArguments.size() > 1;
+    const Record* record = type->record;
+    store.find(pointer.block)->heap->mayBeManaged =
+        hasAllocator ||
+        (record && (record->hasHiddenMembers || !overloads("operator new", record->name).empty()));
     if (!isArray)
         construct(pointee(pointer), arguments);
     return pointer;

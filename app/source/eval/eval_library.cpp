@@ -55,7 +55,7 @@ void Evaluator::callUnknown(const Operands& arguments) {
         if (value.is == Is::Lambda) // It may be called any number of times.
             skipRounds([&] {
                 const Scope scope(*this);
-                invoke(*value.site->function, {});
+                invokeLambda(value, {});
             });
         Block* target = value.isAddress() ? store.find(value.block) : nullptr;
         const auto changeable = [](const Block* block) {
@@ -93,6 +93,11 @@ std::optional<Datum> Evaluator::callLibrary(std::string_view name, const Operand
     }
     if (among(name, {"exit", "abort", "_exit", "terminate", "__trap"})) {
         flow_ = Flow::Exit;
+        return unknown;
+    }
+    if (among(name, {"tie", "exchange", "ref", "back_inserter", "inserter"})) { // They take references.
+        for (const Operand& operand : arguments)
+            fill(placeOf(operand), Is::Unknown);
         return unknown;
     }
     if (among(name,

@@ -63,8 +63,12 @@ void Evaluator::executeLoop(const Stmt& loop) {
     else
         runRounds(loop);
     flow_ = flow_ >= Flow::Return ? flow_ : Flow::Next;
-    doubt_ = {outer.branches, doubt_.returned, outer.broke, outer.continued,
-              doubt_.returned ? doubt_.missing : outer.missing};
+    doubt_ = {outer.branches,
+              doubt_.returned,
+              outer.broke,
+              outer.continued,
+              doubt_.returned ? doubt_.missing : outer.missing,
+              outer.selective};
     lastRound_ = lastRound;
 }
 
@@ -162,8 +166,7 @@ void Evaluator::runRange(const Stmt& loop) {
     Place range = locate(*loop.expr);
     const auto roundOn = [&](const Place& item) {
         const Scope inner(*this);
-        Operand operand{read(item), item};
-        operand.value.is = operand.value.is == Is::Unset ? Is::Unknown : operand.value.is;
+        const Operand operand{read(item).usable(), item};
         bindValue(loop.variables[0], declaredType(loop.variables[0], &operand.value), operand);
         return runRound(loop);
     };

@@ -30,12 +30,21 @@ Place Evaluator::partOf(const Place& whole, std::int64_t index) const {
 }
 
 Place Evaluator::memberOf(const Place& object, const Member& member) const {
-    return movedBy(object, member.offset, member.type);
+    if (member.syntax->isBitField) // Its width is not followed, so it keeps no value.
+        return {Datum::unknown(types.unknown), member.type};
+    Place place = movedBy(object, member.offset, member.type);
+    place.address.roughOffset |= !object.type->sized;
+    return place;
 }
 
 Place Evaluator::memberOf(const Place& object, std::string_view name) const {
     const Member* member = object.type->member(name);
     return member ? memberOf(object, *member) : Place{Datum::unknown(types.unknown), types.unknown};
+}
+
+Place Evaluator::followed(const Place& object, const Member& member) {
+    const Place place = memberOf(object, member);
+    return member.syntax->type.reference ? pointee(read(place).usable()) : place;
 }
 
 Datum Evaluator::read(const Place& place) {
@@ -62,13 +71,16 @@ Datum Evaluator::read(const Place& place) {
     return punned ? Datum::unknown(type) : arithmetic.convert(cell->value, type);
 }
 
-Datum Evaluator::load(const Place& place, const Expr& expr) {
+void Evaluator::noteAccess(const Place& place, const Expr& expr, bool write) {
     // A name that is a reference may stand for an element of a buffer.
     if (watcher_ && (expr.kind != ExprKind::Name || place.address.varies) && !place.type->is(TypeKind::Array))
-        watcher_->accessed(place, expr, false);
-    Datum value = read(place);
-    if (value.is == Is::Unset)
-        value.is = Is::Unknown;
+        watcher_->accessed(place, expr, write);
+}
+
+Datum Evaluator::load(const Place& place, const Expr& expr, Use use) {
+    if (use == Use::Read)
+        noteAccess(place, expr, false);
+    Datum value = read(place).usable();
     if (expr.builtIn())
         return value;
     const bool named = expr.kind == ExprKind::Name || expr.kind == ExprKind::Member;
@@ -121,9 +133,7 @@ void Evaluator::put(const Place& place, const Datum& value) {
 }
 
 void Evaluator::putScalar(const Place& place, const Datum& value) {
-    Datum converted = arithmetic.convert(value, place.type);
-    if (converted.is == Is::Unset)
-        converted.is = Is::Unknown;
+    const Datum converted = arithmetic.convert(value, place.type).usable();
     if (converted.is == Is::Pointer)
         nameHeap(place, converted);
     store.write(*store.find(place.address.block), place.address.number, place.type->size, converted);

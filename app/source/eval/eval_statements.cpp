@@ -17,7 +17,10 @@ void Evaluator::execute(const Stmt& stmt) {
     const Deeper deeper(*this);
     spend(store.takeWork());
     switch (stmt.kind) {
-    case StmtKind::Expression: evaluate(*stmt.expr); break;
+    case StmtKind::Expression:
+        evaluate(*stmt.expr);
+        doubt_.returned |= watcher_ && mayHideGuard(*stmt.expr);
+        break;
     case StmtKind::Declare:
         for (const Variable& variable : stmt.variables)
             declare(variable);
@@ -56,7 +59,8 @@ void Evaluator::executeIf(const Stmt& stmt) {
         if (index < stmt.children.size() && flow_ == Flow::Next)
             execute(*stmt.children[index]);
     };
-    const Datum condition = evaluate(*stmt.expr);
+    Datum condition = evaluate(*stmt.expr);
+    condition.varies |= stmt.testsType; // From one instance of a template to the next.
     if (const auto holds = condition.truth())
         branch(*holds ? 0 : 1);
     else
@@ -68,6 +72,7 @@ void Evaluator::eitherWay(const Datum& condition, const std::function<void()>& a
                           const std::function<void()>& b) {
     const Missing before = doubt_.missing;
     const Flow entry = flow_;
+    const bool wasSelective = std::exchange(doubt_.selective, doubt_.selective || condition.varies);
     doubt_.missing = missing.both(before, condition.missing);
     ++doubt_.branches;
     Changes first = store.trial(a);
@@ -81,6 +86,8 @@ void Evaluator::eitherWay(const Datum& condition, const std::function<void()>& a
         doubt_.continued |= other == Flow::Continue;
         doubt_.broke |= other == Flow::Break;
         doubt_.returned |= other >= Flow::Return;
+    } else {
+        doubt_.selective = wasSelective;
     }
     if (!inDoubt())
         doubt_.missing = before;
@@ -121,6 +128,20 @@ void Evaluator::executeSwitch(const Stmt& stmt) {
         runFrom(chosen);
     else
         eitherWay(selector, [&] { runFrom(chosen); }, [] {});
+}
+
+/// A kernel's statement that only calls something from a header: it may be a macro that returns, or a
+/// function that clamps its argument.
+bool Evaluator::mayHideGuard(const Expr& expr) const {
+    if (expr.kind != ExprKind::Call || expr[0].kind != ExprKind::Name || expr.builtIn())
+        return false;
+    const std::string_view name = expr[0].name;
+    constexpr std::string_view harmless[] = {"__",     "atomic", "assert", "static_assert", "cu",  "mem",
+                                             "printf", "sincos", "surf",   "sync",          "tex", "_Pragma"};
+    return !lookUp(name) && !program_.functionsByName.contains(name) &&
+           !library_.functionsByName.contains(name) &&
+           std::none_of(std::begin(harmless), std::end(harmless),
+                        [=](auto stem) { return name.starts_with(stem); });
 }
 
 void Evaluator::forgetNames(const Stmt& unread) {

@@ -97,6 +97,7 @@ const Type* Evaluator::instantiate(const Record& record, const TemplateArguments
     std::vector<const Type*> fieldTypes;
     for (const Variable& field : record.fields) {
         const Type* fieldType = resolve(field.type);
+        fieldType = field.type.reference ? types.pointerTo(fieldType) : fieldType;
         fieldTypes.push_back(fieldType->depth >= limits::nesting ? types.unknown : fieldType);
     }
     type->depth = 0;
@@ -125,11 +126,7 @@ const Type* Evaluator::typeOf(const Expr& expr) {
         if (!binding && !isMember)
             return resolveName(inner.name, inner.operands);
     }
-    const Type* type = nullptr;
-    ++muted_;
-    store.trial([&] { type = locate(inner).type; });
-    --muted_;
-    return type;
+    return locateQuietly(inner).type;
 }
 
 Datum Evaluator::sizeOf(const Type* type) {

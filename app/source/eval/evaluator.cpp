@@ -5,6 +5,14 @@
 #include <algorithm>
 
 namespace pitchlens::source {
+namespace {
+
+/// `config::width` is not the plain variable `width`.
+bool answersTo(const Evaluator::Binding& binding, std::string_view qualifier) {
+    return qualifier.empty() || !binding.variable || binding.variable->scoped;
+}
+
+} // namespace
 
 Evaluator::Scope::Scope(Evaluator& evaluator)
     : evaluator_(evaluator), locals_(evaluator.locals_.size()), owned_(evaluator.owned_.size()) {
@@ -80,6 +88,9 @@ void Evaluator::runWithoutCaller(const Function& function) {
         if (isNew)
             object->second = newVariable(owner, nullptr);
         self = object->second;
+        // Its nulls and zeros may be set by a method that comes later, or is not here.
+        if (Block* block = store.find(self->address.block))
+            store.forget(*block, isPlaceholder);
     }
     const Scope scope(*this);
     invoke(function, {}, {}, self);
@@ -176,25 +187,22 @@ Place Evaluator::temporary(const Type* type) {
 
 Place Evaluator::placeOfName(const Expr& expr) {
     const Binding* binding = lookUpLocal(expr.name);
+    if (binding && !answersTo(*binding, expr.qualifier))
+        binding = nullptr;
     const std::optional<Place>& self = frames_.back().self;
-    if (!binding && self) {
-        if (const Member* member = self->type->member(expr.name))
-            return memberOf(*self, *member);
-    }
+    if (const Member* member =
+            !binding && self && expr.qualifier.empty() ? self->type->member(expr.name) : nullptr)
+        return followed(*self, *member);
     for (const Binding& variable : !binding && watcher_ ? threadVariables_ : std::span<const Binding>()) {
         if (variable.name == expr.name)
             return variable.place;
     }
     if (!binding) {
-        const auto [entry, isNew] = globals_.try_emplace(expr.name);
-        if (isNew) { // A fragment's undeclared names are variables that were declared elsewhere.
-            const std::optional<std::int64_t> constant =
-                platform_ ? platform_->constant(expr.name) : std::nullopt;
-            entry->second = {expr.name, newVariable(constant ? types.intType : types.unknown, nullptr)};
-            if (constant)
-                put(entry->second.place, Datum::integer(types.intType, *constant));
-        }
-        binding = &entry->second;
+        binding = &global(expr.name);
+        const bool mayBeHidden = self && self->type->record && self->type->record->hasHiddenMembers &&
+                                 binding->variable && !binding->isType && !binding->variable->type.constant;
+        if (mayBeHidden || (expr.qualifier != "::" && !answersTo(*binding, expr.qualifier)))
+            return {Datum::unknown(types.unknown), types.unknown};
     }
     if (binding->isType)
         return {Datum::unknown(types.unknown), binding->place.type};
@@ -202,6 +210,18 @@ Place Evaluator::placeOfName(const Expr& expr) {
     if (const Block* block = place.type->is(TypeKind::Unknown) ? store.find(place.address.block) : nullptr)
         place.type = block->retyped ? block->type : place.type;
     return place;
+}
+
+/// A fragment's undeclared names are variables that were declared elsewhere.
+const Evaluator::Binding& Evaluator::global(std::string_view name) {
+    const auto [entry, isNew] = globals_.try_emplace(name);
+    if (isNew) {
+        const std::optional<std::int64_t> constant = platform_ ? platform_->constant(name) : std::nullopt;
+        entry->second = {name, newVariable(constant ? types.intType : types.unknown, nullptr)};
+        if (constant)
+            put(entry->second.place, Datum::integer(types.intType, *constant));
+    }
+    return entry->second;
 }
 
 /// Fills in a value that the user supplied, or else notes the name as one to ask for.
@@ -223,7 +243,9 @@ Datum Evaluator::completed(Datum value, std::string_view name) {
 void Evaluator::forgetPlaceholders(bool localsToo) {
     const auto forget = [this](BlockId id) {
         Block* block = store.find(id);
-        if (block && block->type && block->type->isAggregate())
+        // CUDA's descriptors are meant to hold zeros.
+        const Record* record = block && block->type ? block->type->innermost()->record : nullptr;
+        if (record && library_.recordsByName.contains(record->name) && !block->type->member("data_"))
             store.forget(*block, [](const Cell& cell) { return cell.value.is == Is::Unset; });
         else if (block)
             store.forget(*block, isPlaceholder);

@@ -75,6 +75,9 @@ public:
     }
     /// The names that the doubt comes from.
     Missing doubtedNames() const { return doubt_.missing; }
+    /// Whether an unknown may keep the present code from running with these very values, as
+    /// `if (size > limit) continue;` and `if (is_same_v<T, double>)` do.
+    bool mayBeRuledOut() const { return doubt_.selective; }
     /// Whether the present code stands for many rounds of a loop at once, or for none. Calls are not
     /// recorded.
     bool muted() const { return muted_ > 0; }
@@ -111,6 +114,16 @@ private:
         int branches = 0;
         bool returned = false, broke = false, continued = false;
         Missing missing{};
+        bool selective = false; ///< See mayBeRuledOut().
+    };
+
+    /// Binding a reference reads nothing, so it may lie outside until a guard has been passed.
+    enum class Use : std::uint8_t { Read, Bind };
+
+    /// What a lambda took from the code around it.
+    struct Closure {
+        std::vector<Binding> bindings;
+        std::optional<Place> self;
     };
 
     struct Frame {
@@ -156,6 +169,7 @@ private:
     void bind(const Binding& binding);
     Place newVariable(const Type* type, const Variable* variable);
     Place placeOfName(const Expr& expr);
+    const Binding& global(std::string_view name);
     Datum completed(Datum value, std::string_view name);
     void forgetPlaceholders(bool localsToo);
     void remember(Span span, const Datum& value);
@@ -171,28 +185,37 @@ private:
 
     // eval_objects.cpp
     Place partOf(const Place& whole, std::int64_t index) const;
-    Datum load(const Place& place, const Expr& expr);
+    /// The member, or what it refers to.
+    Place followed(const Place& object, const Member& member);
+    void noteAccess(const Place& place, const Expr& expr, bool write);
+    Datum load(const Place& place, const Expr& expr, Use use = Use::Read);
     void fill(const Place& place, Is what);
     void putScalar(const Place& place, const Datum& value);
     void nameHeap(const Place& place, const Datum& pointer);
 
     // eval_declarations.cpp
-    const Function* listAssignment(const Type* type) const;
+    const Function* listAssignment(const Type* type, const Datum& first) const;
     void putList(const Place& place, const Datum& list);
     void putItems(const Place& place, const Operands& items, std::size_t& next);
     void construct(const Place& place, const Operands& arguments);
-    void constructParts(const Place& place);
+    void copyInto(const Place& place, const Datum& value);
+    bool bindMember(const Place& object, std::int64_t index, const Expr* value);
+    void constructPart(const Place& place, std::int64_t index);
+    void initialiseMembers(const Function& constructor, const Place& self);
     const Type* declaredType(const Variable& variable, const Datum* value);
     void declare(const Variable& variable);
     void bindValue(const Variable& variable, const Type* type, const Operand& operand);
 
     // eval_expressions.cpp
     Datum compute(const Expr& expr);
-    Operand evaluateOperand(const Expr& expr);
+    Operand evaluateOperand(const Expr& expr, Use use = Use::Read);
     Place locate(const Expr& expr);
+    /// Has no effect.
+    Place locateQuietly(const Expr& expr);
     Place locateMember(const Expr& expr);
     Place guessMember(const Place& object, const Expr& expr);
     Place locateIndex(const Expr& expr);
+    Place locateChoice(const Expr& expr);
     Datum operate(Op op, const Datum& a, const Datum& b, const Expr& site);
     Datum evaluateBinary(const Expr& expr);
     Datum evaluateUnary(const Expr& expr);
@@ -206,12 +229,18 @@ private:
 
     // eval_calls.cpp
     Operand call(const Expr& expr);
+    Operands argumentsOf(const Expr& call);
     Operand callMethod(const Expr& expr);
     Operand callNamed(const Expr& expr, const Operands& arguments);
     Operand invoke(const Function& function, const Operands& arguments,
-                   TemplateArguments templateArguments = {}, const std::optional<Place>& self = {});
+                   TemplateArguments templateArguments = {}, const std::optional<Place>& self = {},
+                   std::span<const Binding> captured = {});
+    Datum makeLambda(const Expr& expr);
+    Operand invokeLambda(const Datum& lambda, const Operands& arguments);
     void enter(const Function& function, const Operands& arguments, TemplateArguments templateArguments);
     void giveResult(const Expr& expr);
+
+    // eval_overloads.cpp
     std::vector<const Function*> overloads(std::string_view name, std::string_view owner) const;
     int fit(const Function& function, const Operands& arguments);
 
@@ -225,6 +254,7 @@ private:
     void executeIf(const Stmt& stmt);
     void executeSwitch(const Stmt& stmt);
     void eitherWay(const Datum& condition, const std::function<void()>& a, const std::function<void()>& b);
+    bool mayHideGuard(const Expr& expr) const;
     void forgetNames(const Stmt& unread);
 
     // eval_loops.cpp
@@ -253,6 +283,7 @@ private:
     std::vector<Binding> locals_;
     std::vector<BlockId> owned_;
     std::vector<Frame> frames_{Frame{}};
+    std::deque<Closure> closures_;
     int scopes_ = 0;
 
     Flow flow_ = Flow::Next;

@@ -129,7 +129,8 @@ void Store::copy(Block& to, std::int64_t offset, const Block& from, std::int64_t
             const std::int64_t end = std::min(cell->end(), fromOffset + size);
             if (begin >= end)
                 break;
-            if (cell->isRange() || cell->size == end - begin)
+            // A fragment's structs are often declared and never set, and that says nothing of their copies.
+            if (cell->value.is != Is::Unset && (cell->isRange() || cell->size == end - begin))
                 copied.push_back({begin - fromOffset + offset, end - begin, cell->value});
         }
     }

@@ -29,6 +29,7 @@ struct Heap {
     Datum size;
     const Type* element = nullptr;
     bool typedByPointer = false; ///< Otherwise `element` is from a sizeof, which a pointer overrules.
+    bool mayBeManaged = false;   ///< An allocator or an operator new that is not read may have made it.
     Span site;
 };
 

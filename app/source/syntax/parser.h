@@ -36,7 +36,7 @@ private:
 
     struct Specifiers {
         bool constant = false, isStatic = false, onDevice = false, kernel = false, alias = false;
-        bool isVirtual = false;
+        bool hidesLayout = false; ///< virtual, or an alignment.
     };
 
     // parser.cpp: tokens and recovery.
@@ -93,6 +93,7 @@ private:
     const Expr* parseLiteral();
     const Expr* parseBraces();
     const Expr* parseLambda();
+    std::vector<Capture> capturesFrom(Position first) const;
 
     // parser_statements.cpp
     Stmt& statement(StmtKind kind, Position first, const Expr* expr = nullptr);
@@ -101,6 +102,7 @@ private:
     const Stmt* parseOtherStatement();
     Stmt& parseBlock(StmtKind kind);
     const Stmt* parseIf();
+    bool testsType(Position first) const;
     const Stmt* parseFor();
     const Stmt* parseWhile();
     const Stmt* parseSwitch();
@@ -124,6 +126,7 @@ private:
     void parseParameters(Function& function);
     void parseFunction(Function function, Position first);
     void parseFunctionBody(Function& function);
+    bool startsCallingConvention(Position at) const;
 
     Program& program_;
     Tokens tokens_;
@@ -133,6 +136,7 @@ private:
     int functionDepth_ = 0, namespaceDepth_ = 0;
     /// Enumerators and static members, which are declared before the statement that holds them.
     std::vector<const Stmt*> hoisted_;
+    std::unordered_set<std::string_view> definedRecords_;
 };
 
 } // namespace pitchlens::source

@@ -2,24 +2,36 @@
 #include "app/source/syntax/parser.h"
 
 namespace pitchlens::source {
+namespace {
+
+bool isCopyConstructor(const Function& function) {
+    if (function.name != function.owner || function.parameters.size() != 1 || !function.body)
+        return false;
+    const TypeSyntax& type = function.parameters[0].type;
+    return type.name == function.owner && type.reference && type.constant;
+}
+
+} // namespace
 
 const Stmt* Parser::parseDeclaration(Record* owner) {
     const Position first = at_;
     Function function{.owner = owner ? owner->name : ""};
-    while (sees("template"))
+    while (sees("template")) {
+        function.specialises = peek(1).is("<") && peek(2).is(">");
         function.templateParameters = parseTemplateHead();
+    }
     if (sees("using"))
         return parseUsing();
     Specifiers specifiers;
     at_ = skipSpecifiers(at_, specifiers);
-    if (owner && specifiers.isVirtual)
-        owner->plain = false;
     TypeSyntax base{.name = "void", .constant = specifiers.constant};
     const bool untyped = startsUntypedFunction(owner), definesType = startsBody(at_);
     if (definesType)
         base.name = sees("enum") ? parseEnumeration() : parseRecord(function.templateParameters);
     else if (!untyped)
         base = parseBaseType(specifiers);
+    if (owner && specifiers.hidesLayout)
+        owner->plain = false;
 
     std::vector<Variable> variables;
     while (!sees(";") && !atEnd() && !(definesType && peek().startsLine && !isAnyOf(at_ + 1, {";", ","}))) {
@@ -29,11 +41,14 @@ const Stmt* Parser::parseDeclaration(Record* owner) {
             function.result = variable.type;
             function.kernel = specifiers.kernel;
             parseFunction(std::move(function), first);
+            if (owner && isCopyConstructor(program_.functions.back()))
+                owner->copyConstructor = &program_.functions.back();
             return &statement(StmtKind::Sequence, first);
         }
         if (variable.name.empty())
             throw NotUnderstood();
-        if (owner && accept(":") && parseBinary(1))
+        variable.isBitField = owner && accept(":") && parseBinary(1);
+        if (variable.isBitField)
             owner->plain = false;
         variable.isStatic = specifiers.isStatic;
         variable.onDevice = specifiers.onDevice;
@@ -49,8 +64,10 @@ const Stmt* Parser::parseDeclaration(Record* owner) {
             break;
         variables.front().alone = false;
     }
-    if (owner && definesType && variables.empty() && base.name.starts_with('('))
+    if (owner && definesType && variables.empty() && base.name.starts_with('(')) {
         owner->plain = false;
+        owner->hasHiddenMembers = true;
+    }
     if (!sees(")"))
         endStatement();
     Stmt& declaration = statement(specifiers.alias ? StmtKind::Alias : StmtKind::Declare, first);
@@ -133,7 +150,8 @@ std::string_view Parser::parseRecord(const TemplateParameters& parameters) {
         program_.typeNames.insert(record.name);
     const bool specialises = sees("<");
     accept("final");
-    record.plain = !sees(":");
+    record.hasHiddenMembers = sees(":");
+    record.plain = !record.hasHiddenMembers;
     while (!accept("{")) {
         if (atEnd() || take().is(";"))
             throw NotUnderstood();
@@ -142,7 +160,8 @@ std::string_view Parser::parseRecord(const TemplateParameters& parameters) {
     Specifiers ignored;
     record.plain = record.plain && !sees("__attribute__");
     at_ = sees("__attribute__") ? skipSpecifiers(at_, ignored) : at_;
-    if (specialises) // Which of the two a use means is not worked out, so neither is known.
+    // Which specialisation or namespace a use means is not worked out, so none of them is known.
+    if (!definedRecords_.insert(record.name).second || specialises)
         program_.recordsByName.erase(record.name);
     else
         program_.recordsByName[record.name] = &record;

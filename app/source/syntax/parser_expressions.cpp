@@ -148,10 +148,11 @@ const Expr* Parser::parseSizeOf() {
 
 const Expr* Parser::parseNew() {
     const Position first = at_++;
+    const bool placed = sees("(") && !token(skipBrackets(at_) - 2).is("nothrow");
     at_ = sees("(") ? skipBrackets(at_) : at_;
     const TypeSyntax* type = parseType();
     Exprs arguments = sees("(") ? parseArguments() : sees("{") ? Exprs{parseBraces()} : Exprs();
-    Expr& expr = node(ExprKind::New, first, std::move(arguments));
+    Expr& expr = node(placed ? ExprKind::Opaque : ExprKind::New, first, std::move(arguments));
     expr.type = type;
     return &expr;
 }
@@ -187,9 +188,10 @@ const Expr* Parser::parseMember(Position first, const Expr* object) {
     take();
     accept("template");
     const std::string_view name = expectName();
-    if (const Position end = skipAngles(at_); end != nowhere && token(end).is("("))
-        at_ = end;
-    Expr& member = node(ExprKind::Member, first, {object});
+    const Position end = skipAngles(at_);
+    Exprs operands = end != nowhere && token(end).is("(") ? parseTemplateArguments() : Exprs();
+    operands.insert(operands.begin(), object);
+    Expr& member = node(ExprKind::Member, first, std::move(operands));
     member.name = name;
     return &member;
 }

@@ -27,6 +27,12 @@ bool Parser::startsUntypedFunction(const Record* owner) const {
            isAnyOf(skipBrackets(at + 1), {"{", ":"});
 }
 
+/// A macro from a header before a function's name, as in `void CUDART_CB done(void* data)`.
+bool Parser::startsCallingConvention(Position at) const {
+    return functionDepth_ == 0 && isIdentifier(at) && isIdentifier(at + 1) && token(at + 2).is("(") &&
+           startsParameters(at + 2);
+}
+
 void Parser::parseParameters(Function& function) {
     const Position first = at_;
     expect("(");
@@ -55,7 +61,10 @@ void Parser::parseFunction(Function function, Position first) {
         expectName();
         function.name = "~";
     } else if (accept("operator")) {
-        function.name = sees("[") ? "operator[]" : sees("(") ? "operator()" : "operator";
+        function.name = sees("[")     ? "operator[]"
+                        : sees("(")   ? "operator()"
+                        : sees("new") ? "operator new"
+                                      : "operator";
         take();
         while (!sees("(") && !atEnd())
             take();

@@ -45,16 +45,19 @@ const Expr* Parser::parseNamed() {
         return &cast;
     }
     Exprs arguments;
-    std::string_view name;
+    std::string_view name, qualifier;
     do {
-        accept("::");
+        if (accept("::"))
+            qualifier = name.empty() ? "::" : name;
         name = expectName();
         const Position after = skipAngles(at_);
-        const bool isTemplate = after != nowhere && isAnyOf(after, {"(", "::", "<<"});
+        const bool isTemplate =
+            after != nowhere && isAnyOf(after, {"(", "::", "<<", ")", ",", ";", "&&", "||", "?"});
         arguments = isTemplate ? parseTemplateArguments() : Exprs();
     } while (sees("::"));
     Expr& expr = node(ExprKind::Name, first, std::move(arguments));
     expr.name = name;
+    expr.qualifier = qualifier;
     return &expr;
 }
 
@@ -105,8 +108,25 @@ const Expr* Parser::parseLambda() {
         throw NotUnderstood();
     Expr& lambda = node(ExprKind::Lambda, first);
     function.span = lambda.span;
+    function.captures = capturesFrom(first);
     lambda.function = &program_.functions.emplace_back(std::move(function));
     return &lambda;
+}
+
+/// Each name in the lambda that begins at `first` and has just been read.
+std::vector<Capture> Parser::capturesFrom(Position first) const {
+    std::vector<Capture> captures;
+    std::unordered_set<std::string_view> seen;
+    const Position listEnd = skipBrackets(first);
+    const bool copiesByDefault = token(first + 1).is("=");
+    for (Position at = first; at < at_; ++at) {
+        if (!isIdentifier(at) || !seen.insert(token(at).text).second)
+            continue;
+        const bool listed = at < listEnd;
+        captures.push_back({token(at).text, listed ? !token(at - 1).is("&") : copiesByDefault,
+                            listed && token(at + 1).is("=")});
+    }
+    return captures;
 }
 
 } // namespace pitchlens::source

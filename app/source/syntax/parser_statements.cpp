@@ -104,16 +104,29 @@ const Stmt* Parser::parseIf() {
     }
     condition = condition ? condition : parseCommas();
     expect(")");
+    const bool onType = testsType(first);
     std::vector<const Stmt*> branches{parseStatement()};
     if (accept("else"))
         branches.push_back(parseStatement());
     Stmt& choice = statement(StmtKind::If, first, condition);
     choice.children = std::move(branches);
+    choice.testsType = onType;
     if (!setUp)
         return &choice;
     Stmt& scope = statement(StmtKind::Block, first);
     scope.children = {setUp, &choice};
     return &scope;
+}
+
+/// Looks at the tokens from `first` to the present one.
+bool Parser::testsType(Position first) const {
+    for (Position at = first + 1; at < at_; ++at) {
+        if (isAnyOf(at, {"typeid", "constexpr"}) ||
+            (token(at).is("<") && !token(at - 1).text.ends_with("_cast") && startsKnownType(at + 1) &&
+             skipAngles(at) != nowhere))
+            return true;
+    }
+    return false;
 }
 
 const Stmt* Parser::parseFor() {

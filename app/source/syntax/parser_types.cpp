@@ -37,7 +37,7 @@ Parser::Position Parser::skipSpecifiers(Position at, Specifiers& specifiers) con
         specifiers.onDevice |= isAnyOf(at, {"__device__", "__shared__", "__constant__", "__managed__"});
         specifiers.kernel |= token(at).is("__global__");
         specifiers.alias |= token(at).is("typedef");
-        specifiers.isVirtual |= token(at).is("virtual");
+        specifiers.hidesLayout |= isAnyOf(at, {"virtual", "__align__", "alignas", "__attribute__"});
         if (isAnyOf(at, {"__launch_bounds__", "__align__", "alignas", "__attribute__", "__declspec"}))
             at = token(at + 1).is("(") ? skipBrackets(at + 1) : at + 1;
         else
@@ -92,7 +92,7 @@ bool Parser::startsDeclaration(Position at) const {
     // An unknown word alone on its line is more likely a macro or a heading than a type.
     if (!token(name).isName() || (token(name).startsLine && name == at + 1))
         return false;
-    return token(name).is("operator") || isBuiltInWord(token(name)) ||
+    return token(name).is("operator") || startsCallingConvention(name) || isBuiltInWord(token(name)) ||
            (isIdentifier(name) && isAnyOf(name + 1, {"=", ";", ",", "[", "(", "{", ":", "::"}));
 }
 
@@ -215,6 +215,7 @@ Variable Parser::parseDeclarator(const TypeSyntax& base, std::string_view* quali
         variable.type.pointersToArray = inner.pointers;
         variable.type.reference = inner.reference;
     }
+    at_ += qualifier && startsCallingConvention(at_) ? 1 : 0;
     const Position first = at_;
     if (isIdentifier(at_)) {
         Exprs specialisation;

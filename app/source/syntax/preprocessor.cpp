@@ -42,6 +42,8 @@ public:
     Preprocessor(const Defines& defines, const PreprocessorHooks& hooks) : hooks_(hooks) {
         for (const char* name : {"__CUDACC__", "__NVCC__", "__linux__"})
             macros_[name].body = {number("1")};
+        // Device code is what gets sampled, and a __host__ __device__ function does the same on both sides.
+        macros_["__CUDA_ARCH__"].body = {number("900")};
         macros_["__cplusplus"].body = {number("202002L")};
         macros_["CUDART_VERSION"].body = macros_["CUDA_VERSION"].body = {number("13000")};
         for (const auto& [name, value] : defines)
@@ -56,7 +58,11 @@ public:
             const auto from = at;
             if (isDirective(*at)) {
                 at = std::find_if(at + 1, tokens.end(), [](const Token& token) { return token.startsLine; });
-                if (at - from > 1)
+                // A table's values from another file are as if left out.
+                if (at - from > 1 && from[1].is("include") && active() && !out.empty() &&
+                    (out.back().is(",") || out.back().is("{")))
+                    out.push_back({"...", from->span, TokenKind::Symbol});
+                else if (at - from > 1)
                     obey(from[1].text, {from + 2, at});
             } else {
                 at = std::find_if(at, tokens.end(), isDirective);

@@ -44,7 +44,7 @@ enum class ExprKind : std::uint8_t {
     Name,        ///< `name`; the operands are template arguments.
     Type,        ///< `type`, as a template argument, a callee or sizeof's operand.
     Group,       ///< (a)
-    Member,      ///< a.name. `a->name` is parsed as (*a).name.
+    Member,      ///< a.name<b, ...>. `a->name` is parsed as (*a).name.
     Index,       ///< a[b]
     Call,        ///< a(b, ...)
     Launch,      ///< a<<<b, c>>>(d, ...)
@@ -71,6 +71,7 @@ struct Expr {
     bool fillsSpan = false;
     Span span;
     std::string_view name;
+    std::string_view qualifier; ///< Of a Name: the `a` of `a::name`, or "::" alone.
     std::int64_t number = 0;
     double real = 0;
     Exprs operands;
@@ -94,8 +95,9 @@ struct Variable {
     Exprs arguments;             ///< In parentheses.
     bool isStatic = false;
     bool onDevice = false; ///< __device__, __constant__, __shared__ or __managed__.
-    bool alone = true;     ///< No other variable shares its declaration.
-    bool scoped = false;   ///< It belongs to a namespace, an enumeration or a struct.
+    bool isBitField = false;
+    bool alone = true;   ///< No other variable shares its declaration.
+    bool scoped = false; ///< It belongs to a namespace, an enumeration or a struct.
 };
 
 enum class StmtKind : std::uint8_t {
@@ -126,10 +128,18 @@ struct Stmt {
     std::vector<const Stmt*> children;
     std::vector<Variable> variables;
     std::vector<std::string_view> names;
+    bool testsType = false; ///< An If whose condition asks about a type, as `is_same_v<T, float>` does.
 };
 
 /// A template's parameters are Variables too. One that stands for a type has the type "typename".
 using TemplateParameters = std::vector<Variable>;
+
+/// A name that a lambda uses, and may take from the code around it.
+struct Capture {
+    std::string_view name;
+    bool byValue = false;
+    bool own = false; ///< `[n = 2 * n]` declares a new variable.
+};
 
 struct Function {
     std::string_view name;
@@ -139,8 +149,10 @@ struct Function {
     TemplateParameters templateParameters;
     std::vector<Variable> parameters;
     std::vector<Variable> memberInitialisers;
+    std::vector<Capture> captures;
     const Stmt* body = nullptr; ///< Null for a prototype.
     bool kernel = false;
+    bool specialises = false; ///< It follows `template <>`.
     bool variadic = false;
 };
 
@@ -150,6 +162,8 @@ struct Record {
     std::vector<Variable> fields;
     bool isUnion = false;
     bool plain = true; ///< False when bases, virtual functions, bit fields or packing hide its size.
+    bool hasHiddenMembers = false; ///< From a base, or in a struct or union without a name.
+    const Function* copyConstructor = nullptr;
     const Expr* alignment = nullptr;
 };
 

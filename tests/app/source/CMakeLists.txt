@@ -1,5 +1,5 @@
 pitchlens_tests(source_tests
-    SOURCES copy_writer_test.cpp evaluator_test.cpp programs_test.cpp source_check_test.cpp
+    SOURCES blame_test.cpp copy_writer_test.cpp evaluator_test.cpp programs_test.cpp source_check_test.cpp
     LIBRARIES app_source nlohmann_json::nlohmann_json)
 add_dependencies(source_tests pitchlens)
 if(PITCHLENS_HAS_CUDA)

@@ -46,6 +46,14 @@ TEST(Evaluator, RunsStatementsAsTheCompilerDoes) {
     EXPECT_AS_RUN(struct P { int x = 4, y = x + 1; int sum() const { return x + y; } }; P a; P b = a; b.x = 10; return a.sum() * b.sum(););
     EXPECT_AS_RUN(std::vector<int> v{3, 4, 5}; v.push_back(2); size_t n = v.size(); for (int k : v) n *= k; return n;);
     EXPECT_AS_RUN(int i = 0; for (; i < 1000000; i += 7) {} return i;);
+    EXPECT_AS_RUN(int n = 3; auto then = [n] { return n; }; auto now = [&] { return n; }; n = 4; return then() * 10 + now(););
+    EXPECT_AS_RUN(auto call = [](auto f, int k) { int n = k; return f() * 10 + n; }; int n = 3; return call([&] { return n; }, 7););
+    EXPECT_AS_RUN(int a = 1, b = 2; (a < b ? a : b) = 7; (b += 1) *= 2; return a * 10 + b;);
+    EXPECT_AS_RUN(std::vector<int> a{1, 2}; std::vector<int> b = a; b[0] = 5; return a[0] * 10 + b[0] + b[1];);
+    EXPECT_AS_RUN(struct S { int w = 4, h = 4, n = w * h; }; S a{5, 6}; S b{.h = 2}; return a.n * 100 + b.n;);
+    EXPECT_AS_RUN(struct S { int n = 4, twice = 2 * n; S(int m) : n(m) {} S() : S(7) {} }; return S(5).twice * 100 + S().twice;);
+    EXPECT_AS_RUN(struct A { int& r; }; struct B { int& r; B(int& to) : r(to) {} }; int n = 1; A a{n}; B b(n); a.r += 2; b.r *= 5; return n;);
+    EXPECT_AS_RUN(std::vector<int> a(9); std::vector<int> b{a.begin(), a.end()}; return b.size(););
     // clang-format on
 }
 
@@ -69,20 +77,45 @@ TEST(Evaluator, CallsTemplatesAndOverloads) {
                       "template <typename T> size_t each(const T* p) { return sizeof(T); } short* p;"),
               26);
     EXPECT_EQ(valueOf("f(1) * 10 + f(1.5)", "int f(int) { return 1; } int f(double) { return 2; }"), 12);
+    EXPECT_EQ(valueOf("s.bytes<double>()",
+                      "struct S { template <class T = char> int bytes() { return sizeof(T); } } s;"),
+              8);
+    EXPECT_EQ(
+        valueOf("f()",
+                "namespace a { int n = 2; } int m = 3; int f() { int n = 0, m = 0; return a::n * ::m; }"),
+        6);
     EXPECT_EQ(valueOf("fact(5)", "int fact(int n) { return n < 2 ? 1 : n * fact(n - 1); }"), 120);
     EXPECT_EQ(valueOf("sizeof(float3) + sizeof(double4) + sizeof(cudaMemcpy3DParms)"), 12 + 32 + 160);
 }
 
 TEST(Evaluator, NeverGuessesAValue) {
     for (const char* code :
-         {"int n;", "int n = 0; scanf(\"%d\", &n);", "int n = 5; std::cin >> n;",
-          "int n = 0; readSize(file, n);", "int n = 5; if (argc > 1) n = 6;", "int n = 0;\n...\n",
-          "int n = 5; n = @ 7;", "int n = 1 / 0;", "void load(int& out); int n = 5; load(n);",
-          "int n = 0; for (int i = 0; i < 100000; i++) n += i;", "int n = 5; while (more()) n++;",
-          "int a[2] = {1, 2}; a[which] = 3; int n = a[0];", "int n = 1; switch (mode) { case 0: n = 2; }",
+         {"int n;",
+          "int n = 0; scanf(\"%d\", &n);",
+          "int n = 5; std::cin >> n;",
+          "int n = 0; readSize(file, n);",
+          "int n = 5; if (argc > 1) n = 6;",
+          "int n = 0;\n...\n",
+          "int n = 5; n = @ 7;",
+          "int n = 1 / 0;",
+          "void load(int& out); int n = 5; load(n);",
+          "int n = 0; for (int i = 0; i < 100000; i++) n += i;",
+          "int n = 5; while (more()) n++;",
+          "int a[2] = {1, 2}; a[which] = 3; int n = a[0];",
+          "int n = 1; switch (mode) { case 0: n = 2; }",
           "int f() { if (x) return 1; return 2; } int n = f();",
           "template <class T> struct Of { enum { n = 1 }; }; template <> struct Of<int> { enum { n = 2 }; };",
-          "struct S : Base { int a; }; int n = sizeof(S);", "int n = 5; later([&] { n = 6; });",
+          "struct S : Base { int a; }; int n = sizeof(S);",
+          "struct S { int a : 2; } s{5}; int n = s.a;",
+          "int w = 1; int n = Header::w;",
+          "int f() { return 1; } int g(int (*f)()) { return f(); } int n = g(other);",
+          "int m = 1; int g(void (*f)()) { f(); return m; } int n = g(grow);",
+          "struct B : A { int d; } b{1, 2}; int n = b.d;",
+          "int a[] = {1, ...}; int n = sizeof a;",
+          "int a[] = {1,\n#include \"rest.inc\"\n}; int n = sizeof a;",
+          "char* p; size_t pitch, n = 0; cudaMallocPitch(&p, &pitch, 8, 8); if (odd) n = pitch;",
+          "int n = 5, m; std::tie(n, m) = sizes();",
+          "int n = 5; later([&] { n = 6; });",
           "namespace a { const int n = 1; } namespace b { const int n = 2; }"})
         EXPECT_EQ(valueOf("n", code), std::nullopt) << code;
 }

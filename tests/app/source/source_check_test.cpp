@@ -69,6 +69,35 @@ TEST(SourceCheck, AKernelIsNotBlamedForWhatAnUnknownGuardMayPrevent) {
     EXPECT_EQ(checkSource(text, {{{"count", "11"}}}).result.findings.size(), 1U);
 }
 
+TEST(SourceCheck, ReadsCallingConventionsAndTemplatesAsArguments) {
+    EXPECT_EQ(reasons("void CUDART_CB done(void* data) { }\nAPI size_t room(int device) { return 4; }\n"
+                      "int* p; cudaMalloc(&p, 4); cudaFuncGetAttributes(&attributes, run<float>);"),
+              "");
+}
+
+TEST(SourceCheck, OneFixIsEnoughWhereverItsCodeRuns) {
+    const auto fixed = [](const std::string& text) {
+        return applyEdits(text, checkSource(text).result.findings.at(0).fix.textEdits);
+    };
+    EXPECT_PRED2(has, fixed("int n = 2048; char* p; int bytes = n * n * n + 1; cudaMalloc(&p, bytes);"),
+                 "size_t bytes = (size_t)n * n * n + 1;");
+    EXPECT_PRED2(has, fixed(R"(template <class T> void upload(T* from, int w) {
+        T* to; size_t pitch; cudaMallocPitch(&to, &pitch, w * sizeof(T), 8);
+        cudaMemcpy2D(to, pitch, from, w * sizeof(T), w, 8, cudaMemcpyHostToDevice); }
+        upload(new float[160], 20);)"),
+                 "w * sizeof(T), w * sizeof(T), 8");
+    const std::string inLoop =
+        fixed(R"(cudaExtent e = {16, 16, 16}; auto format = cudaCreateChannelDesc<float>();
+        cudaArray_t array; cudaMalloc3DArray(&array, &format, e);
+        float* h = new float[4096]; cudaPitchedPtr d; cudaMalloc3D(&d, {16 * sizeof(float), 16, 16});
+        cudaMemcpy3DParms p = {};
+        p.srcPtr = {h, 16 * sizeof(float), 16, 16}; p.dstPtr = d; p.extent = e; p.kind = cudaMemcpyHostToDevice;
+        for (int i = 0; i < 2; i++) {
+            cudaMemcpy3D(&p);
+        })");
+    EXPECT_TRUE(checkSource(inLoop).result.findings.empty()) << inLoop;
+}
+
 TEST(SourceCheck, LoopsThatFillDataUseNoSteps) {
     const SourceCheck checked = checkSource(R"(const size_t n = 20000; char* h = new char[n * n * n];
         for (size_t z = 0; z < n; z++) for (size_t y = 0; y < n; y++) for (size_t x = 0; x < n; x++) h[(z * n + y) * n + x] = x;

@@ -1,0 +1,169 @@
+// Right code that looks faulty to a careless reader, each beside a faulty twin where there is one.
+#include "app/source/source_check.h"
+#include "gpu/trace/report.h"
+
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+
+#include <random>
+
+namespace pitchlens::source {
+namespace {
+
+/// The messages of the errors and warnings.
+std::string blameOn(const std::string& text) {
+    const CheckResult result = checkSource(text).result;
+    EXPECT_TRUE(result.checkedAnything) << text;
+    std::string all;
+    for (const Finding& finding : result.findings)
+        all += finding.severity == Severity::Note ? "" : finding.message + "\n";
+    return all;
+}
+
+void expectRight(const std::string& text) {
+    EXPECT_EQ(blameOn(text), "") << text;
+}
+
+void expectBlame(const std::string& text, std::string_view words) {
+    const std::string blame = blameOn(text);
+    EXPECT_NE(blame.find(words), std::string::npos) << text << '\n' << blame;
+}
+
+/// Runs `body` in 32 threads, with p pointing at 20 floats and i the thread.
+std::string kernel(std::string_view body, std::string_view before = "", std::string_view setUp = "") {
+    return fmt::format("{}\n__global__ void k(float* p) {{ int i = threadIdx.x; {} }}\n"
+                       "int main() {{ float* p; cudaMalloc(&p, 20 * sizeof(float)); {} k<<<1, 32>>>(p); }}",
+                       before, body, setUp);
+}
+
+/// Runs `body` in main, with d pointing at 400 bytes on the device.
+std::string host(std::string_view body, std::string_view before = "") {
+    return fmt::format("{}\nint main() {{ char* d; cudaMalloc(&d, 400); {} }}", before, body);
+}
+
+std::string volume(std::array<int, 3> size, std::array<int, 3> box, std::string_view slicePitch) {
+    return fmt::format(R"(__global__ void k(cudaPitchedPtr v, size_t slicePitch, int w, int h, int d) {{
+            int x = blockIdx.x * 16 + threadIdx.x, y = blockIdx.y * 4 + threadIdx.y;
+            for (int z = 0; z < d; z++)
+                if (x < w && y < h) ((float*)((char*)v.ptr + z * slicePitch + y * v.pitch))[x] = 0;
+        }}
+        int w = {}, h = {}, d = {};
+        cudaPitchedPtr v; cudaMalloc3D(&v, make_cudaExtent(w * sizeof(float), h, d));
+        k<<<dim3(w / 16 + 1, h / 4 + 1), dim3(16, 4)>>>(v, {}, {}, {}, {});)",
+                       size[0], size[1], size[2], slicePitch, box[0], box[1], box[2]);
+}
+
+TEST(Blame, BindingAReferenceTouchesNothing) {
+    const std::string helpers = "__device__ float& at(float* p, int i) { return p[i]; }\n"
+                                "__device__ void clear(float& x, bool inside) { if (inside) x = 0; }";
+    expectRight(kernel("float& x = at(p, i); if (i < 20) x = 0; clear(p[i], i < 20);", helpers));
+    expectBlame(kernel("at(p, i) = 0;", helpers), "writes at(p, i)");
+    expectBlame(kernel("p[0] = at(p, i);", helpers), "reads at(p, i)");
+    expectBlame(kernel("clear(p[i], true);", helpers), "writes x");
+}
+
+TEST(Blame, AStatementFromAHeaderMayBeAGuard) {
+    expectRight(kernel("RETURN_UNLESS(i < 20); p[i] = 0;"));
+    expectRight(kernel("clampTo(i, 20); p[i] = 0;"));
+    expectBlame(kernel("__syncwarp(); p[i] = 0;"), "element 31 of 20");
+}
+
+TEST(Blame, KernelsAreReadAsTheDeviceRunsThem) {
+    expectRight(kernel("\n#ifdef __CUDA_ARCH__\ni %= 20;\n#endif\np[i] = 0;"));
+    expectRight(kernel("signed char c = 250; p[c + 6] = 0;"));
+    expectRight(kernel("if (i < n) p[i] = 0;", "__constant__ int n = 1000;",
+                       "void* at; cudaGetSymbolAddress(&at, n); cudaMemset(at, 0, 4);"));
+    expectRight(kernel("((Item*)p)[0].values[18] = 0;", "struct Item { Flag a, b; float values[19]; };"));
+}
+
+TEST(Blame, OnlyLoadingFromThePaddingDoesHarm) {
+    const auto unguarded = [](std::string_view body) {
+        return fmt::format("__global__ void k(float* p, int ld) {{ float* row = p + blockIdx.x * ld; int x = "
+                           "threadIdx.x; {} }}\n"
+                           "float* p; size_t pitch; cudaMallocPitch(&p, &pitch, 100 * sizeof(float), 8);\n"
+                           "k<<<8, 112>>>(p, pitch / sizeof(float));",
+                           body);
+    };
+    expectRight(unguarded("row[x] = 2 * row[x];"));
+    expectBlame(unguarded("if (x < 100) row[x] = row[x + 1];"), "column 100, and a row has 100");
+}
+
+TEST(Blame, AConditionThatIsNotKnownMayRuleTheFaultyValuesOut) {
+    expectRight(host("clear(d, 1.0f);", "template <class T> void clear(char* d, T) {\n"
+                                        "if (std::is_same_v<T, double>) cudaMemset(d, 0, 800); }"));
+    expectRight(
+        host("for (int n = 400; n <= 800; n *= 2) { if (n > info.room) break; cudaMemset(d, 0, n); }"));
+    expectBlame(host("if (verbose) cudaMemset(d, 0, 800);"), "byte 800");
+    expectBlame(host("for (int i = 0; i < 2; i++) if (i > first) puts(\"\"); cudaMemset(d, 0, 800);"),
+                "byte 800");
+}
+
+TEST(Blame, NamesakesAreNotMistakenForEachOther) {
+    expectRight(
+        host("cudaMemset(d, 0, size<float>());",
+             "template <class T> int size() { return 400; } template <> int size<double>() { return 800; }"));
+    expectRight(host("cudaMemset(d, 0, b::size(1));", "namespace a { int size(int) { return 800; } }\n"
+                                                      "namespace b { int size(int) { return 400; } }"));
+    expectRight(
+        host("cudaMemset(d, 0, sizeof(a::S));",
+             "namespace a { struct S { char c[400]; }; } namespace b { struct S { char c[800]; }; }"));
+    expectRight(host("B b; b.clear(d);", "int n = 800; struct A { int n = 400; };\n"
+                                         "struct B : A { void clear(char* d) { cudaMemset(d, 0, n); } };"));
+}
+
+TEST(Blame, ACopyConstructorGivesTheCopyItsOwnBuffer) {
+    const std::string shallow = "struct B { char* p; B() { cudaMalloc(&p, 8); }";
+    const std::string use = "B a; B b = a; cudaFree(a.p); cudaMemset(b.p, 0, 8);";
+    expectRight(host(use, shallow + "B(const B&) { cudaMalloc(&p, 8); } };"));
+    expectBlame(host(use, shallow + "};"), "freed");
+}
+
+TEST(Blame, NothingIsTakenForUnsetThatOtherCodeMaySet) {
+    expectRight(host("setUp(); cudaMemset(state.p, 0, 8);", "struct State { char* p = nullptr; } state;"));
+    expectRight(
+        "cudaExtent extent; cudaPitchedPtr a, b; cudaMalloc3D(&a, {8, 8, 8}); cudaMemcpy3DParms p = {};\n"
+        "p.srcPtr = a; p.dstPtr = b; p.extent = extent; cudaMemcpy3D(&p);");
+    expectRight(
+        host("", "struct Image { char* p; Image() : p(0) {} void clear() { cudaMemset(p, 0, 8); } };"));
+}
+
+TEST(Blame, HostMemoryIsAsLargeAsItIs) {
+    const std::string upload = "cudaMemcpy(d, v.data(), 400, cudaMemcpyHostToDevice);";
+    expectRight(host("std::vector<char> v(1); std::fill_n(std::back_inserter(v), 400, 0);" + upload));
+    expectRight(host("std::vector<char> v; v.reserve(400); v.push_back(1);" + upload));
+    expectRight(host("S s[20]; cudaMemcpy(d, s, 400, cudaMemcpyHostToDevice);",
+                     "struct S { char c; alignas(16) float f; };"));
+    expectBlame(host("std::vector<char> v; v.push_back(1);" + upload), "which has 1 byte");
+}
+
+TEST(Blame, AnAllocatorMayGiveDeviceMemory) {
+    expectRight(host("std::vector<char, Managed<char>> v(8); cudaMemset(v.data(), 0, 8);"));
+    expectRight(host("cudaMemset(new S, 0, 8);", "struct S : Managed { char c[8]; };"));
+    expectRight(host("cudaMemset(new (d) char[8], 0, 8);"));
+    expectBlame(host("cudaMemset(new (std::nothrow) char[8], 0, 8);"), "is host memory");
+}
+
+TEST(Blame, ASlicePitchThatIsTooSmallIsFound) {
+    const std::array size{96, 64, 20};
+    expectBlame(volume(size, size, "v.pitch * d"),
+                "10240 bytes apart (the pitch times the depth), but they lie 32768");
+    expectBlame(volume(size, size, "w * h * sizeof(float)"),
+                "24576 bytes apart (the rows without their padding)");
+    expectBlame(volume({100, 50, 20}, {100, 50, 20}, "w * h * sizeof(float)"),
+                "puts slices 20000 bytes apart");
+    expectBlame(volume({16, 123, 8}, {16, 123, 8}, "v.pitch * w"), "(16 rows)");
+}
+
+TEST(Blame, NoBoxOfAVolumeLooksLikeAWrongSlicePitch) {
+    std::mt19937 random(5);
+    const auto upTo = [&](int most) { return std::uniform_int_distribution(1, most)(random); };
+    for (int i = 0; i < 150; ++i) {
+        const std::array size{upTo(70), upTo(70), upTo(70)};
+        expectRight(volume(
+            size, {size[0], i % 3 == 0 ? upTo(size[1]) : size[1], i % 2 == 0 ? upTo(size[2]) : size[2]},
+            "v.pitch * h"));
+    }
+}
+
+} // namespace
+} // namespace pitchlens::source
