@@ -167,7 +167,10 @@ void AddressWatcher::findWrongSliceSteps() {
     for (const auto& [key, visits] : visits_) {
         Fault fault = visits.furthest;
         const auto step = wrongSliceStep(*fault.buffer, visits.offsets);
-        if (!step || fault.address.overflowed())
+        // One whose stride has a name is explained better by that.
+        const auto named = rowSteps_.find({fault.address.site, fault.buffer});
+        if (!step || fault.address.overflowed() ||
+            (named != rowSteps_.end() && named->second && named->second->overSlices))
             continue;
         fault.sliceStep = *step;
         fault.lands = std::max(fault.lands, Lands::InPadding);
