@@ -8,6 +8,7 @@
 #include "gpu/explain/guess/ramp.h"
 #include "gpu/explain/guess/row_padding.h"
 #include "gpu/explain/guess/scalar_type.h"
+#include "gpu/explain/guess/seams.h"
 #include "gpu/layout/error.h"
 
 #include <cmath>
@@ -57,9 +58,10 @@ public:
         }
     }
 
-    bool empty() const { return found_.empty(); }
-
+    /// If no grid was taken, these are the shapes that merely have the right size.
     std::vector<Candidate> ranked() && {
+        if (found_.empty())
+            add(gridsBySize(std::ssize(payload_), element_, known_));
         rank(found_, std::greater(), &Candidate::confidence);
         found_.resize(std::min(found_.size(), mostCandidates));
         // Rivals take from each other. Ties do not, since each is as good as right.
@@ -161,6 +163,30 @@ private:
     std::vector<Candidate> found_;
 };
 
+std::vector<Candidate> candidatesShown(Data data, const LagSample& sample, Bytes element,
+                                       const LayoutSpec& known) {
+    Candidates candidates(data, element.count(), known);
+    candidates.add(gridsShown(sample.withoutNoise(element.count()), element.count(), known));
+    return std::move(candidates).ranked();
+}
+
+/// With a whole layout in hand, the element's size and the pitch can be checked against the values.
+std::vector<Candidate> reconsidered(std::vector<Candidate> found, Data data, const LagSample& sample,
+                                    const LayoutSpec& known) {
+    const auto retry = [&](Bytes element, const LayoutSpec& spec) {
+        std::vector<Candidate> others = candidatesShown(data, sample, element, spec);
+        if (!others.empty() && others[0].confidence >= std::min(lowConfidence, found[0].confidence))
+            found = std::move(others);
+    };
+    if (!known.type && found[0].layout.type().size() == Bytes(1))
+        if (const Bytes scalar = cheapestScalar(data, found[0].layout); scalar > Bytes(1))
+            retry(scalar, known);
+    if (!known.pitch && !known.slicePitch)
+        if (const std::optional<Bytes> pitch = pitchBySeams(data, found[0].layout))
+            retry(found[0].layout.type().size(), known.over({.pitch = pitch}));
+    return found;
+}
+
 /// Whether what is known leaves room for any layout. This also keeps later products from overflowing.
 bool isPossible(const LayoutSpec& known, Bytes size) {
     try {
@@ -183,23 +209,22 @@ std::vector<Candidate> guessLayout(std::span<const std::byte> bytes, const Layou
         known.extent || known.pitch || known.slicePitch ? std::nullopt : findRamp(sample);
     if (ramp && known.type && known.type->size() != Bytes(ramp->element))
         ramp.reset();
-    const std::int64_t element = known.type ? known.type->size().count()
-                                 : ramp     ? ramp->element
-                                            : elementStride(sample);
+    if (ramp) {
+        Candidates candidates(data, ramp->element, known);
+        if (ramp->pitch > 0)
+            candidates.add({{ramp->pitch, ramp->slicePitch, 1}});
+        return std::move(candidates).ranked();
+    }
 
-    Candidates candidates(data, element, known);
-    if (!ramp)
-        candidates.add(gridsShown(sample.withoutNoise(element), element, known));
-    else if (ramp->pitch > 0)
-        candidates.add({{ramp->pitch, ramp->slicePitch, 1}});
-    if (candidates.empty())
-        candidates.add(gridsBySize(std::ssize(payload), element, known));
+    std::vector<Candidate> found =
+        candidatesShown(data, sample, known.type ? known.type->size() : Bytes(elementStride(sample)), known);
+    if (!known.extent)
+        return found.empty() ? found : reconsidered(std::move(found), data, sample, known);
     // Dimensions that leave no room for such elements may still fit smaller ones.
-    if (candidates.empty() && known.extent && !known.type)
-        for (const ScalarType scalar : {ScalarType::F32, ScalarType::U16, ScalarType::U8})
-            if (auto found = guessLayout(bytes, known.over({.type = ElementType{scalar}})); !found.empty())
-                return found;
-    return std::move(candidates).ranked();
+    for (const Bytes smaller : {Bytes(4), Bytes(2), Bytes(1)})
+        if (found.empty() && !known.type)
+            found = candidatesShown(data, sample, smaller, known);
+    return found;
 }
 
 } // namespace pitchlens

@@ -78,14 +78,13 @@ std::vector<Option<std::int64_t>> headerLayers(Data data, const Layout& layout) 
     // A header ends where layers that look like no image give way, with a jump, to layers that are alike.
     std::int64_t best = 0;
     double bestOdds = -INFINITY;
-    bool blank = true, bestBlank = false;
+    bool bestBlank = false;
     for (std::int64_t count = 1;
          count + 2 <= layers.count() && count <= 256 && layers.stride() * count <= longest; ++count) {
         if (layers.looksLikeImage(count - 1))
             break;
         const bool lastBlank = layers.isConstant(count - 1);
-        blank = blank && lastBlank;
-        if (hasHeader ? blank && !endsBlank : !layers.looksForeign(count - 1))
+        if (!endsBlank && !layers.looksForeign(count - 1))
             continue;
         const double jump = layers.costAcross(count - 1), next = layers.costAcross(count);
         const Bytes size = layout.offset() + layers.stride() * count;

@@ -95,8 +95,10 @@ double seamAt(const LagSample& sample, std::int64_t lag, std::int64_t unit) {
     double before = 0, across = 0, after = 0, count = 0;
     std::int64_t previous = -1;
     for (std::int64_t i = 0; i < sample.windows(); i += stride) {
-        const std::int64_t seam =
-            size - ((size - sample.starts()[i]) / lag + (unit < 64 ? i / stride % 5 : 0)) * lag;
+        // Not always the seam next to the window. If all windows lay late in their periods, a half or a third
+        // of the period would be judged by the true seams alone.
+        const std::int64_t periodsBack = (size - sample.starts()[i]) / lag + i / stride % 6;
+        const std::int64_t seam = size - periodsBack % (size / lag + 1) * lag;
         if (seam == previous || seam < 2 * unit || seam + 2 * unit > size)
             continue;
         const std::uint8_t* at = &data[previous = seam];
@@ -206,47 +208,13 @@ std::vector<Period> periodsOf(const LagSample& sample, Scan scan) {
     return periods;
 }
 
-/// Where data changes quickly from row to row, the deepest valley is that of the slices. Where it repeats
-/// along a row, it may be at half the pitch. The seams are at the pitch all the same.
-std::optional<Period> pitchBySeams(const LagSample& fine, Scan scan, const Period& best) {
-    const auto weighed = [&](std::int64_t lag) {
-        Period period = Valley(fine, scan.element, scan.unit, lag).weigh(lag);
-        period.prominence = std::max(period.prominence, period.seam);
-        return period;
-    };
-    const double least = 0.15 * best.prominence + 2 * chanceProminence(fine);
-    const std::int64_t rows = std::ssize(fine.data()) / best.lag, units = best.lag / scan.unit;
-    // A few very long rows are likelier to be slices, and those are seldom far from square.
-    std::optional<Period> clearest;
-    for (std::int64_t width = 2 * fewestUnits; units > 4 * rows && width * width <= 4 * units; ++width)
-        if (units % width == 0 && 4 * width * width >= units)
-            if (const Period period = weighed(width * scan.unit); !clearest || period.seam > clearest->seam)
-                clearest = period;
-    if (clearest && clearest->seam > 0.15 * best.seam + 0.5 * least)
-        return clearest;
-    const bool enoughRows = rows >= 64;
-    if (enoughRows && seamAt(fine, 2 * best.lag, scan.unit) > std::max(least, 1.75 * best.seam))
-        return weighed(2 * best.lag);
-    return std::nullopt;
-}
-
 } // namespace
 
 std::vector<Period> rowPeriods(const LagSample& sample, std::int64_t element) {
     // A pitch need not be a multiple of the element: float3 rows lie 5120 bytes apart.
     const std::int64_t step = std::min<std::int64_t>(alignmentOf(element), 8);
     const std::int64_t count = std::min<std::int64_t>(std::ssize(sample.data()) / 4 / step, 16500);
-    const Scan scan{element, element, step, count};
-    std::vector<Period> periods = periodsOf(sample, scan);
-    const auto seamed = periods.empty() ? std::nullopt : pitchBySeams(fineSample(sample), scan, periods[0]);
-    if (!seamed)
-        return periods;
-    const std::int64_t mistaken = periods[0].lag;
-    std::erase_if(periods, [&](const Period& period) {
-        return period.lag == seamed->lag || 4 * std::abs(period.lag - mistaken) < mistaken;
-    });
-    periods.insert(periods.begin(), *seamed);
-    return periods;
+    return periodsOf(sample, {element, element, step, count});
 }
 
 std::vector<Period> slicePeriods(const LagSample& sample, std::int64_t element, std::int64_t pitch) {

@@ -70,6 +70,7 @@ struct Edge {
     std::int64_t rowBytes = 0;
     double odds = -INFINITY;
     bool likeBackground = false;
+    std::int64_t margin = 0; ///< The constant bytes at the other end of rows that fade out.
 };
 
 /// Allocators round a row up to a power of two, so padding is shorter than the pitch's alignment.
@@ -107,14 +108,17 @@ Edge constantEdge(const Columns& columns, std::int64_t element) {
     if (atEdge > 0.98)
         return {end, alignmentOdds(pitch, padding) + (margin > 0 ? -2 : border ? 0 : sliver ? 1 : 5), sliver};
     const double wall = std::min(atEdge / std::max(inside, 1e-9), 1.0);
+    // Padding that no alignment calls for is short, so a long stretch of it speaks for background.
+    const std::int64_t usual = std::max(alignmentOf(pitch), 16 * element);
     const double lopsided =
-        std::log(static_cast<double>(padding + 8 * element) / static_cast<double>(margin + 8 * element));
+        (padding > usual ? -1 : 0) + std::log(static_cast<double>(std::min(padding, usual) + 8 * element) /
+                                              static_cast<double>(margin + 8 * element));
     return {end,
             alignmentOdds(pitch, padding) + 4 * std::sqrt(wall) + 1.5 * lopsided - (margin > 0 ? 4.5 : 3) -
                 (border   ? 3.5
                  : sliver ? 0.5
                           : 0),
-            true};
+            true, wall < 0.5 ? margin : 0};
 }
 
 /// Garbage is no more like the next row than like any other, and is the same all the way across.
@@ -165,14 +169,18 @@ std::vector<Option<RowSplit>> rowSplits(Data data, std::int64_t element, std::in
     Edge before = likelier(constantEdge(mirrored, element), garbageEdge(mirrored, element));
     if (const std::int64_t lastRow = size % pitch;
         (size - lastRow + pitch) % slicePitch == 0 && lastRow % element == 0 &&
-        (before.likeBackground ? lastRow >= before.rowBytes : lastRow == before.rowBytes) && lastRow > 0)
+        (before.likeBackground ? lastRow >= before.rowBytes : lastRow == before.rowBytes) && lastRow > 0 &&
+        std::ranges::equal(data.first(lastRow - before.rowBytes),
+                           data.subspan(pitch, lastRow - before.rowBytes)))
         before = {lastRow, before.odds + 8};
     else
         before.odds -= size % slicePitch == 0 ? 20 : before.likeBackground ? 3 : 1;
 
     options[0].penalty = pitch % element == 0 ? 0 : 4;
+    // An object with a blank margin on one side is likelier to be centred than to touch the other.
+    const std::int64_t margin = after.rowBytes + after.margin + element <= pitch ? after.margin : 0;
     if (after.rowBytes > 0)
-        options.push_back({{after.rowBytes, 0}, -after.odds});
+        options.push_back({{after.rowBytes + margin, 0}, -after.odds});
     if (before.rowBytes > 0 && before.odds > -4)
         options.push_back({{before.rowBytes, pitch - before.rowBytes}, -before.odds});
     rank(options, std::less(), &Option<RowSplit>::penalty);

@@ -1,4 +1,5 @@
 #include "gpu/explain/guess/guess.h"
+#include "gpu/explain/guess/seams.h"
 #include "gpu/layout/parse.h"
 #include "gpu/layout/text.h"
 #include "tests/support/files.h"
@@ -85,6 +86,66 @@ TEST(Guess, NeedsFewSlicesAndLittleForeground) {
         return std::hypot(v.x - 25, v.y - 20, v.z - 6) < 9 ? scan(v, c) : 0;
     };
     EXPECT_EQ(firstGuess(volumeBytes(laidOut("f32"), ball)), describe(laidOut("f32")));
+}
+
+double speckle(Voxel v) {
+    std::uint64_t bits = ((v.z * 1009 + v.y) * 1013 + v.x + 1) * 0x9E3779B97F4A7C15U;
+    bits = (bits ^ bits >> 29) * 0xBF58476D1CE4E5B9U;
+    return static_cast<double>(bits >> 40) * 0x1p-24;
+}
+
+TEST(Guess, FindsRowsByTheirSeamsWhenTheyAreUnlike) {
+    const Layout layout = Layout::dense({17, 19, 20}, {ScalarType::F32});
+    const auto strands = [](Voxel v, int) {
+        const double phase = 2.4 * static_cast<double>(v.y) + 0.2 * static_cast<double>(v.x);
+        return std::sin(phase) + 0.1 * speckle(v) + 0.2 * speckle({1, v.y, v.z});
+    };
+    const std::vector<std::byte> bytes = volumeBytes(layout, strands);
+    const guess::Data data(reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size());
+    for (const Extent mistaken : {Extent{323, 20, 1}, Extent{34, 19, 10}})
+        EXPECT_EQ(guess::pitchBySeams(data, Layout::dense(mistaken, layout.type())), layout.pitch());
+    EXPECT_EQ(guess::pitchBySeams(data, layout), std::nullopt);
+}
+
+TEST(Guess, TakesNoWallForTheEndOfARow) {
+    const Layout layout = Layout::dense({64, 41, 13}, {ScalarType::F32});
+    const auto shock = [](Voxel v, int c) { return scan(v, c) + (v.x < 32 ? 1000 : 0); };
+    EXPECT_EQ(firstGuess(volumeBytes(layout, shock)), describe(layout));
+}
+
+TEST(Guess, FindsTheWholeSliceWhenItsFirstHalfIsEmpty) {
+    const Layout layout = Layout::dense({53, 82, 40}, {ScalarType::U8});
+    EXPECT_EQ(firstGuess(volumeBytes(layout, [](Voxel v, int c) { return v.y < 48 ? 0 : scan(v, c); })),
+              describe(layout));
+}
+
+TEST(Guess, KnowsIntegersThatWereStretchedToAWiderRange) {
+    const auto stretched = [](Voxel v, int c) { return (scan(v, c) - 64) * 257 + 129; };
+    EXPECT_EQ(firstGuess(volumeBytes(laidOut("i16"), stretched)), describe(laidOut("i16")));
+}
+
+TEST(Guess, FindsTheElementOfScatteredValues) {
+    const Layout layout = Layout::dense({53, 41, 40}, {ScalarType::F32});
+    const auto threads = [](Voxel v, int c) {
+        return speckle({v.x, v.y / 6, v.z / 6}) < 0.1 ? scan(v, c) * speckle(v) * 1e-12 : 0;
+    };
+    EXPECT_EQ(firstGuess(volumeBytes(layout, threads)), describe(layout));
+}
+
+TEST(Guess, CentresAnObjectThatFadesIntoPaddingOfZeros) {
+    const Layout layout = laidOut("f32", {.pitch = Bytes(512)});
+    const auto cylinder = [](Voxel v, int c) {
+        return std::hypot(v.x - 26, v.y - 20) < 20.2 ? scan(v, c) : 0;
+    };
+    EXPECT_EQ(firstGuess(volumeBytes(layout, cylinder, std::byte{0})), describe(layout));
+}
+
+TEST(Guess, TakesNoHeaderForVoxelsWhenTheLastRowLacksItsPadding) {
+    const Layout layout = laidOut("u8", {.offset = Bytes(150), .pitch = Bytes(512)});
+    std::vector<std::byte> bytes = volumeBytes(layout, scan, std::byte{0});
+    std::fill_n(bytes.begin(), 150, std::byte{'a'});
+    bytes.resize(layout.end().count());
+    EXPECT_EQ(firstGuess(bytes), describe(layout));
 }
 
 TEST(Guess, FollowsATestPattern) {
