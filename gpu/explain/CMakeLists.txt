@@ -15,6 +15,7 @@ pitchlens_library(gpu_explain
         reread.cpp
         search.cpp
         tally.cpp
+        value_candidates.cpp
         wording_places.cpp
         wording_values.cpp
     PUBLIC gpu_explain_checks)

@@ -52,7 +52,8 @@ Needle needleThrough(Voxel voxel, Direction direction, const VolumePair& pair, c
     for (std::int64_t i = 0; i < length; ++i, voxel[direction.axis] += direction.backwards ? -1 : 1) {
         const std::byte* element = predictor.predict({voxel});
         for (int channel = 0; channel < channels; ++channel)
-            needle.scalars.push_back(read(element + (sizeOf(read.type) * channel).count()));
+            needle.scalars.push_back(
+                read(element + (sizeOf(read.type) * values.expectedChannel(channel)).count()));
     }
     return needle;
 }

@@ -254,14 +254,15 @@ std::vector<Arrival> arrivalsInFill(const VolumePair& pair, const Fault& fault, 
         arrivals.insert(arrivals.end(), {leading(pair, written.end), leading(pair, written.end - 1)});
     }
     for (Arrival& arrival : arrivals)
-        arrival.fill = Scalar::load(reinterpret_cast<const std::byte*>(fill->data()),
-                                    fault.values.stored.scalar, Endian::Little);
+        arrival.fill = firstScalar(*fill, fault.values.stored.scalar);
     return arrivals;
 }
 
 std::vector<Arrival> arrivalsInGarbage(const VolumePair& pair, const Comparison& comparison,
                                        const Fault& fault, std::span<const Probe> probes,
                                        Progress& progress) {
+    if (followsExpected(pair, fault, probes))
+        return {};
     const bool flat =
         std::ranges::none_of(probes, [](const Probe& probe) { return probe.across.has_value(); });
     const auto convincing = [&](const Box& inside, std::span<const Box> outside) {
@@ -273,7 +274,9 @@ std::vector<Arrival> arrivalsInGarbage(const VolumePair& pair, const Comparison&
         const Coverage rest = sampleCoverage(pair, fault, outside);
         // Noise cannot pass for background, so beside it less is needed.
         const bool noise = rest.wrong >= 32 * rest.fitting;
-        return arrived.wrong == 0 && holdsOtherData(rest) &&
+        // Any region that is right has a box in it.
+        const bool merePatch = rest.fittingEdges * rest.weight > arrived.fittingEdges * arrived.weight;
+        return arrived.wrong == 0 && holdsOtherData(rest) && !merePatch &&
                (flat ? arrived.fitting >= 16 : arrived.fittingEdges >= (noise ? 8 : 64));
     };
     std::vector<Arrival> arrivals;

@@ -1,30 +1,12 @@
 #include "gpu/explain/candidates.h"
 
 #include "gpu/explain/address_fit.h"
-#include "gpu/layout/parse.h"
-
-#include <fmt/core.h>
+#include "gpu/explain/value_candidates.h"
 
 #include <algorithm>
 
 namespace pitchlens::explaining {
 namespace {
-
-constexpr Conversion conversions[] = {Conversion::Nearest, Conversion::Cast};
-
-Endian opposite(Endian endian) {
-    return endian == Endian::Little ? Endian::Big : Endian::Little;
-}
-
-/// Where two types hold the same bytes, the one that is signed as `original` is makes the likelier story.
-std::vector<ScalarType> typesLike(ScalarType original) {
-    const auto isSigned = [](ScalarType type) { return isFloat(type) || isSignedInteger(type); };
-    std::vector<ScalarType> types(std::begin(allScalarTypes), std::end(allScalarTypes));
-    std::ranges::stable_sort(types, {}, [&](ScalarType type) {
-        return type == original ? 0 : isSigned(type) == isSigned(original) ? 1 : 2;
-    });
-    return types;
-}
 
 /// The maps under which the voxels would fill the file exactly.
 std::vector<AddressMap> mapsFromSize(const VolumeView& actual, ElementType stored) {
@@ -72,125 +54,56 @@ std::vector<AddressMap> usualMaps(const VolumePair& pair) {
     return maps;
 }
 
-std::vector<Blur> allBlurs() {
-    std::vector<Blur> blurs;
-    for (const EdgeMode edge : {EdgeMode::Clamp, EdgeMode::Border, EdgeMode::Wrap})
-        for (const std::int64_t sign : {-1, 1})
-            for (const int axes : {1, 2, 4, 3, 5, 6, 7})
-                blurs.push_back({{sign * (axes & 1), sign * (axes >> 1 & 1), sign * (axes >> 2)}, edge});
-    return blurs;
+/// Dense planes of the whole volume, of each slice and of each row.
+std::vector<AddressMap> planarMaps(const Layout& actual) {
+    const auto [width, height, depth] = actual.extent();
+    const auto [scalar, channels] = actual.type();
+    if (channels == 1)
+        return {};
+    const Bytes row = sizeOf(scalar) * width, slice = row * height;
+    return {{.written = {row, slice}, .plane = slice * depth},
+            {.written = {row, slice * channels}, .plane = slice},
+            {.written = {row * channels, slice * channels}, .plane = row}};
 }
 
-/// What a texture read in cudaReadModeNormalizedFloat multiplies by, or 1 where there is no such read.
-double normalisingFactor(const VolumePair& pair) {
-    const ScalarType type = pair.expected.layout.type().scalar;
-    if (isFloat(type) || sizeOf(type) > Bytes(2) || !isFloat(pair.actual.layout.type().scalar))
-        return 1;
-    return 1 / (std::ldexp(1.0, static_cast<int>(sizeOf(type).count()) * 8 - isSignedInteger(type)) - 1);
-}
-
-void addValueFaults(std::vector<Fault>& faults, const VolumePair& pair) {
-    const Fault none = Fault::none(pair.actual.layout);
-    const ScalarType own = none.values.stored.scalar;
-    for (const ScalarType type : typesLike(own)) {
-        for (const Conversion conversion : conversions) {
-            Fault fault = none;
-            fault.values.through = type;
-            fault.values.conversion = conversion;
-            if (type != own)
-                faults.push_back(fault);
-        }
-    }
-    for (const double factor : {1.0, normalisingFactor(pair)}) {
-        for (const Blur& blur : allBlurs()) {
-            faults.push_back(none);
-            faults.back().values.blur = blur;
-            faults.back().values.factor = factor;
-        }
-    }
-}
-
-struct ValuePair {
-    double expected, actual;
-};
-
-std::vector<ValuePair> valuesAt(const VolumePair& pair, const Fault& fault, std::span<const Probe> probes) {
-    std::vector<ValuePair> values;
-    for (const Probe& probe : probes.first(std::min<std::size_t>(probes.size(), 256))) {
-        const std::optional<Bytes> at = fault.locate(probe.voxel, pair.actual);
-        if (!at)
-            continue;
-        const double expected = pair.expected.scalar(probe.voxel, 0).value();
-        const double actual =
-            Scalar::load(pair.actual.at(*at), fault.values.stored.scalar, fault.values.endian).value();
-        if (expected != 0 && isFinite(expected) && isFinite(actual))
-            values.push_back({expected, actual});
-    }
-    return values;
-}
-
-/// The ratio that most values share, if they share one.
-std::optional<double> commonRatio(std::vector<ValuePair> values, bool whole) {
-    if (values.size() < 4)
-        return std::nullopt;
-    // Small values say little once they are rounded.
-    std::ranges::sort(values, {}, [](ValuePair v) { return -std::fabs(v.expected); });
-    values.resize(values.size() * 3 / 4);
-    std::ranges::sort(values, {}, [](ValuePair v) { return v.actual / v.expected; });
-    const ValuePair middle = values[values.size() / 2];
-    const double median = middle.actual / middle.expected;
-    const std::size_t all = values.size();
-    std::erase_if(values, [&](ValuePair v) {
-        return std::fabs(v.actual - v.expected * median) > 0.02 * std::fabs(v.actual) + (whole ? 1.5 : 0);
-    });
-    if (median == 0 || values.size() * 5 < all * 3)
-        return std::nullopt;
-    if (!whole)
-        return median;
-    ValuePair sums{};
-    for (const ValuePair v : values) // A quarter lies between the losses of rounding and of truncation.
-        sums = {sums.expected + std::fabs(v.expected), sums.actual + std::fabs(v.actual) + 0.25};
-    return std::copysign(sums.actual / sums.expected, median);
-}
-
-} // namespace
-
-std::vector<ValueMap> otherEncodings(const VolumePair& pair) {
+/// Each encoding, laid out so that it fills the file.
+void addEncodings(std::vector<Fault>& faults, const VolumePair& pair) {
     const ValueMap own = ValueMap::of(pair.actual.layout);
-    std::vector<ValueMap> encodings;
-    if (sizeOf(own.stored.scalar) > Bytes(1))
-        encodings.push_back({own.stored, opposite(own.endian)});
-    if (const double factor = normalisingFactor(pair); factor != 1)
-        encodings.push_back({.stored = own.stored, .endian = own.endian, .factor = factor});
-    for (const ScalarType type : typesLike(pair.expected.layout.type().scalar))
-        if (type != own.stored.scalar)
-            encodings.push_back({{type, own.stored.channels}, own.endian});
-    return encodings;
-}
-
-std::vector<Fault> usualFaults(const VolumePair& pair, std::span<const Probe> probes) {
-    const ValueMap own = ValueMap::of(pair.actual.layout);
-    std::vector<Fault> faults{Fault::none(pair.actual.layout)};
     std::vector<ValueMap> encodings = otherEncodings(pair);
     if (own.stored.channels == 3)
         encodings.push_back({{own.stored.scalar, 4}, own.endian});
     encodings.push_back(own);
     for (const Endian endian : {own.endian, opposite(own.endian)})
-        for (const Conversion conversion : conversions)
+        for (const Conversion conversion : allConversions)
             for (ValueMap values : encodings) {
                 values.conversion = conversion;
                 values.endian = values.stored == own.stored ? values.endian : endian;
                 for (const AddressMap& map : mapsFromSize(pair.actual, values.stored))
                     faults.push_back({map, values});
             }
-    addValueFaults(faults, pair);
-    for (const AddressMap& map : usualMaps(pair)) {
-        faults.push_back({map, own});
-        const std::vector<Fault> scaled = scaledFaults(pair, {map, own}, probes);
-        faults.insert(faults.end(), scaled.begin(), scaled.end());
-        if (sizeOf(own.stored.scalar) > Bytes(1))
-            faults.push_back({map, {own.stored, opposite(own.endian)}});
-    }
+}
+
+} // namespace
+
+std::vector<Fault> usualFaults(const VolumePair& pair, std::span<const Probe> probes) {
+    const Fault none = Fault::none(pair.actual.layout);
+    std::vector<Fault> faults;
+    addEncodings(faults, pair);
+    for (const ValueMap& values : changesInPlace(pair, probes))
+        faults.push_back({none.addresses, values});
+    std::ranges::copy(scaledFaults(pair, none, probes), std::back_inserter(faults));
+    for (const std::vector<AddressMap>& maps : {planarMaps(pair.actual.layout), usualMaps(pair)})
+        for (const AddressMap& map : maps)
+            for (const ValueMap& values : usualValues(none.values))
+                faults.push_back({map, values});
+    return faults;
+}
+
+std::vector<Fault> scaledMoves(const VolumePair& pair, std::span<const Probe> probes) {
+    std::vector<Fault> faults;
+    for (const AddressMap& map : usualMaps(pair))
+        std::ranges::copy(scaledFaults(pair, {map, ValueMap::of(pair.actual.layout)}, probes),
+                          std::back_inserter(faults));
     return faults;
 }
 
@@ -216,34 +129,6 @@ std::vector<Fault> nearbyFaults(const VolumePair& pair) {
     faults.reserve(maps.size());
     for (const AddressMap& map : maps)
         faults.push_back({map, ValueMap::of(layout)});
-    return faults;
-}
-
-std::vector<Fault> scaledFaults(const VolumePair& pair, const Fault& fault, std::span<const Probe> probes) {
-    if (!fault.plausible(pair.actual.layout))
-        return {};
-    const bool whole = !isFloat(fault.values.stored.scalar);
-    const std::optional<double> ratio = commonRatio(valuesAt(pair, fault, probes), whole);
-    if (!ratio)
-        return {};
-    // Anything nearer to 1 is rounding.
-    const double least = whole ? 4 / pair.magnitudes.largest : 16 * stepAt(1, fault.values.stored.scalar);
-    std::vector<Fault> faults;
-    for (int digits = 1; digits <= (whole ? 6 : 17); ++digits) {
-        const auto rounded = [=](double value) {
-            return numberIn(fmt::format("{:.{}g}", value, digits)).value_or(1);
-        };
-        for (const double factor : {rounded(*ratio), 1 / rounded(1 / *ratio)}) {
-            if (std::fabs(factor - 1) > least && isFinite(factor)) {
-                faults.push_back(fault);
-                faults.back().values.factor = factor;
-                if (whole) {
-                    faults.push_back(faults.back());
-                    faults.back().values.conversion = Conversion::Cast;
-                }
-            }
-        }
-    }
     return faults;
 }
 

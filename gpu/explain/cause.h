@@ -12,6 +12,7 @@ namespace pitchlens::explaining {
 /// Causes that act together are listed in this order.
 enum class CauseId {
     IndexOverflow,
+    Planar,
     AxisOrder,
     RowPitch,
     SlicePitch,
@@ -19,8 +20,10 @@ enum class CauseId {
     Offset,
     ElementType,
     ByteOrder,
+    ChannelOrder,
     HalfTexel,
     Scale,
+    Bias,
     PartialCopy,
     Rounding,
     Unexplained

@@ -16,9 +16,11 @@ const std::byte* asBytes(std::string_view text) {
 /// The user's tolerance, widened by what the fault's own arithmetic may differ from ours.
 Tolerance withSlack(const VolumePair& pair, const ValueMap& values) {
     Tolerance tolerance = pair.tolerance;
+    const ScalarType type = values.stored.scalar;
+    if (values.bias != 0 && isFloat(type))
+        tolerance.absolute += 2 * stepAt(pair.magnitudes.typical + std::fabs(values.bias), type);
     if (values.factor == 1 && !values.blur.any())
         return tolerance;
-    const ScalarType type = values.stored.scalar;
     const std::uint64_t noise = roundingNoise(type, pair.magnitudes, values.factor).ulps;
     tolerance.ulps = std::max(tolerance.ulps, std::min<std::uint64_t>(noise, isFloat(type) ? 2 : 1));
     if (values.blur.any() && isFloat(type)) {
@@ -37,6 +39,10 @@ std::string_view VolumePair::expectedBytes(Voxel voxel) const {
     return asText(expected.at(voxel), expected.layout.type().size());
 }
 
+Scalar firstScalar(std::string_view element, ScalarType type) {
+    return Scalar::load(asBytes(element), type, Endian::Little);
+}
+
 Tolerance roundingNoise(ScalarType type, const Magnitudes& magnitudes, double factor) {
     // Integers that span few values are labels or counts, where a step of one is a real difference.
     if (!isFloat(type))
@@ -51,7 +57,8 @@ Checker::Checker(const VolumePair& pair, const Fault& fault, Noise noise)
     : pair_(pair), fault_(fault), leeway_{withSlack(pair, fault.values)},
       channels_(pair.actual.layout.type().channels), overlaps_(fault.overlaps(pair.extent())),
       predictor_(pair.expected, fault.values) {
-    if (noise == Noise::Allowed)
+    // Truncation leaves half of all integers one too low, which a bias with noise would fit as well.
+    if (noise == Noise::Allowed && (fault.values.bias == 0 || isFloat(fault.values.stored.scalar)))
         leeway_.rounded = roundingNoise(fault.values.stored.scalar, pair.magnitudes, fault.values.factor);
 }
 
@@ -80,17 +87,28 @@ std::string_view Checker::predicted(Segment segment) {
 std::string_view Checker::seen(const Run& run) {
     const Bytes element = elementSize(), size = element * run.count;
     const std::byte* data = pair_.actual.at(*run.address);
-    const bool scattered = run.count > 1 && run.step != element,
-               swapped = fault_.values.endian == Endian::Big;
+    const bool scattered = fault_.scattersChannels() || (run.count > 1 && run.step != element);
+    const bool swapped = fault_.values.endian == Endian::Big;
     if (!scattered && !swapped)
         return asText(data, size);
     gathered_.resize(size.count());
-    if (scattered)
-        gatherElements(data, run.step, element, run.count, gathered_.data());
+    if (fault_.scattersChannels())
+        gatherChannels(run);
+    else if (scattered)
+        gatherElements(data, run.step, element, run.count, gathered_.data(), element);
     if (swapped)
         swapScalars(scattered ? gathered_.data() : data, sizeOf(fault_.values.stored.scalar),
                     run.count * channels_, gathered_.data());
     return asText(gathered_.data(), size);
+}
+
+void Checker::gatherChannels(const Run& run) {
+    const Bytes scalar = sizeOf(fault_.values.stored.scalar);
+    for (int stored = 0; stored < channels_; ++stored) {
+        const int expected = fault_.values.expectedChannel(stored);
+        gatherElements(pair_.actual.at(*run.address + fault_.channelStep() * stored), run.step, scalar,
+                       run.count, &gathered_[(scalar * expected).count()], elementSize());
+    }
 }
 
 bool Checker::compare(Segment segment, const Run& run, std::span<Fate> fates) {

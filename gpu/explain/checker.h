@@ -47,6 +47,7 @@ public:
 private:
     /// Returns false when the bytes were identical.
     bool compare(Segment segment, const Run& run, std::span<Fate> fates);
+    void gatherChannels(const Run& run);
     bool overwritten(Voxel voxel, Bytes address);
 
     const VolumePair& pair_;
@@ -60,6 +61,9 @@ private:
     std::vector<Voxel> rivals_;
     std::uint64_t maxUlp_ = 0;
 };
+
+/// The first channel of an element that a Checker predicted or saw.
+Scalar firstScalar(std::string_view element, ScalarType type);
 
 /// How far a value of `type` may be off and still pass for rounding.
 Tolerance roundingNoise(ScalarType type, const Magnitudes& magnitudes, double factor);

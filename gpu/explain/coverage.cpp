@@ -55,7 +55,7 @@ Coverage sampleCoverage(const VolumePair& pair, const Fault& fault, std::span<co
     for (const Box& box : boxes)
         voxels += box.extent.voxels();
     const std::int64_t every = (voxels >> 18) | 1;
-    Coverage coverage;
+    Coverage coverage{.weight = every};
     Checker checker(pair, fault, Noise::Allowed);
     for (const Box& box : boxes) {
         if (box.extent.voxels() == 0)

@@ -9,6 +9,7 @@ namespace pitchlens::explaining {
 /// Counts over a sample of rows. An edge is a pair of neighbours with different expected values.
 struct Coverage {
     std::int64_t fitting = 0, wrong = 0, edges = 0, fittingEdges = 0;
+    std::int64_t weight = 1; ///< How many rows each sampled one stands for.
 };
 
 Coverage sampleCoverage(const VolumePair& pair, const Fault& fault, std::span<const Box> boxes);

@@ -8,7 +8,10 @@ namespace pitchlens::explaining {
 namespace {
 
 void addAddressCauses(std::vector<CauseId>& ids, const Fault& fault, const Layout& actual) {
-    const auto& [orientation, offset, written, ownReader] = fault.addresses;
+    const auto& [orientation, offset, written, ownReader, plane] = fault.addresses;
+    // Planes bring their own pitches, and are looked for with no other move.
+    if (plane)
+        return ids.push_back(CauseId::Planar);
     const Pitches read = ownReader.value_or(Pitches::of(actual));
     const Extent stored = orientation.stored(actual.extent());
     // Another axis order or element size brings other pitches with it, which are no further mistake.
@@ -71,6 +74,7 @@ std::vector<Cause> provenCauses(const VolumePair& pair, const Proof& proof, std:
     for (const CauseId id : ids) {
         switch (id) {
         case CauseId::IndexOverflow: causes.push_back(wording.indexOverflow()); break;
+        case CauseId::Planar: causes.push_back(wording.planar()); break;
         case CauseId::AxisOrder: causes.push_back(wording.axisOrder()); break;
         case CauseId::RowPitch: causes.push_back(wording.rowPitch()); break;
         case CauseId::SlicePitch: causes.push_back(wording.slicePitch()); break;
@@ -78,8 +82,10 @@ std::vector<Cause> provenCauses(const VolumePair& pair, const Proof& proof, std:
         case CauseId::Offset: causes.push_back(wording.offset()); break;
         case CauseId::ElementType: causes.push_back(wording.elementType()); break;
         case CauseId::ByteOrder: causes.push_back(wording.byteOrder()); break;
+        case CauseId::ChannelOrder: causes.push_back(wording.channelOrder()); break;
         case CauseId::HalfTexel: causes.push_back(wording.halfTexel()); break;
         case CauseId::Scale: causes.push_back(wording.scale()); break;
+        case CauseId::Bias: causes.push_back(wording.bias()); break;
         case CauseId::PartialCopy: causes.push_back(wording.partialCopy()); break;
         default: causes.push_back(wording.rounding(proof.tally.maxUlp, lessPrecise));
         }
@@ -90,9 +96,10 @@ std::vector<Cause> provenCauses(const VolumePair& pair, const Proof& proof, std:
 } // namespace
 
 std::string_view name(CauseId id) {
-    constexpr std::string_view names[] = {
-        "index-overflow", "axis-order", "row-pitch", "slice-pitch",  "flip",     "offset",     "element-type",
-        "byte-order",     "half-texel", "scale",     "partial-copy", "rounding", "unexplained"};
+    constexpr std::string_view names[] = {"index-overflow", "planar",        "axis-order", "row-pitch",
+                                          "slice-pitch",    "flip",          "offset",     "element-type",
+                                          "byte-order",     "channel-order", "half-texel", "scale",
+                                          "bias",           "partial-copy",  "rounding",   "unexplained"};
     return names[static_cast<int>(id)];
 }
 
@@ -104,10 +111,14 @@ std::vector<CauseId> causesOf(const Fault& fault, const Layout& actual) {
         ids.push_back(CauseId::ElementType);
     if (values.endian != actual.endian())
         ids.push_back(CauseId::ByteOrder);
+    if (values.reordersChannels())
+        ids.push_back(CauseId::ChannelOrder);
     if (values.blur.any())
         ids.push_back(CauseId::HalfTexel);
     if (values.factor != 1)
         ids.push_back(CauseId::Scale);
+    if (values.bias != 0)
+        ids.push_back(CauseId::Bias);
     if (fault.arrival)
         ids.push_back(fault.arrival->overflow ? CauseId::IndexOverflow : CauseId::PartialCopy);
     return ids;

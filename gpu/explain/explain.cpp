@@ -4,6 +4,7 @@
 #include "gpu/explain/arrival.h"
 #include "gpu/explain/candidates.h"
 #include "gpu/explain/diagnosis.h"
+#include "gpu/explain/value_candidates.h"
 
 #include <algorithm>
 
@@ -21,39 +22,41 @@ public:
           none_(Fault::none(pair.actual.layout)) {}
 
     void run() {
-        for (const auto step : {&Inquiry::tryEarlyEnd, &Inquiry::tryUsual, &Inquiry::tryFill,
-                                &Inquiry::tryAnchors, &Inquiry::tryNearby, &Inquiry::tryParts})
-            if (!search_.settled())
-                (this->*step)();
+        search_.considerArrivals(none_, arrivalsInShortFile(pair_));
+        if (!search_.exact())
+            search_.considerArrivals(none_, arrivalsBeforeOverflow(pair_, search_.probes()));
+        // Rounding goes first. On smooth data many faults fit with noise, and none is needed if noise alone
+        // does.
+        if (!search_.exact())
+            search_.consider({&none_, 1}, Patience::None);
+        if (!search_.exact())
+            search_.consider(usualFaults(pair_, search_.probes()), Patience::None);
+        if (!search_.settled())
+            tryFill();
+        if (!search_.settled() && !littleIsLeft())
+            tryAnchors();
+        // On smooth data, a shift by a few voxels passes for rounding.
+        if (!search_.exact() && !littleIsLeft())
+            search_.consider(nearbyFaults(pair_), Patience::None);
+        // Late, because any other slope turns a ramp into a scaled one.
+        if (!search_.settled() && !littleIsLeft())
+            search_.consider(scaledMoves(pair_, search_.probes()), Patience::None);
+        if (!search_.settled())
+            tryParts();
     }
 
 private:
-    void tryEarlyEnd() {
-        search_.considerArrivals(none_, arrivalsInShortFile(pair_));
-        if (!search_.settled())
-            search_.considerArrivals(none_, arrivalsBeforeOverflow(pair_, search_.probes()));
-    }
-
-    void tryUsual() { search_.consider(usualFaults(pair_, search_.probes()), Patience::None); }
-
     void tryFill() {
         search_.considerArrivals(none_, arrivalsInFill(pair_, none_, search_.probes(), progress_));
     }
 
     void tryAnchors() {
-        if (littleIsLeft())
-            return;
         const std::span<const Direction> forwards(allDirections, 1);
         fitAnchors(none_.values, forwards);
         fitAnchors(none_.values, std::span(allDirections).subspan(1));
         for (const ValueMap& values : otherEncodings(pair_))
             if (!search_.best() && worthSearching(values))
                 fitAnchors(values, forwards);
-    }
-
-    void tryNearby() {
-        if (!littleIsLeft())
-            search_.consider(nearbyFaults(pair_), Patience::None);
     }
 
     /// Last, because a volume whose first slice is right always passes for a partial copy.
@@ -91,8 +94,8 @@ private:
 
     /// Whether so little is unexplained that no other move can be behind it.
     bool littleIsLeft() const {
-        if (search_.best() && search_.best()->tally.wrong > 0)
-            return search_.best()->tally.wrong * 10000 < comparison_.mismatches;
+        if (const std::optional<Proof>& best = search_.best(); best && best->tally.wrong > 0)
+            return (best->tally.wrong + best->tally.rounded) * 10000 < comparison_.mismatches;
         const auto inPlace = std::ranges::count_if(
             search_.probes(), [](const Probe& probe) { return probe.across && !probe.mismatch; });
         return inPlace >= 64 && comparison_.mismatches * 500 < pair_.extent().voxels();
@@ -106,11 +109,11 @@ private:
 };
 
 std::optional<Layout> layoutOf(const Fault& fault, const VolumeView& actual) {
-    const auto& [orientation, offset, written, read] = fault.addresses;
+    const auto& [orientation, offset, written, read, plane] = fault.addresses;
     const Extent extent = actual.layout.extent();
     const Bytes start = actual.layout.offset() + offset, row = fault.values.stored.size() * extent.width;
-    if (orientation != Orientation{} || read || fault.arrival || start < Bytes(0) || written.row < row ||
-        written.slice < written.row * extent.height ||
+    if (orientation != Orientation{} || read || fault.arrival || fault.scattersChannels() ||
+        start < Bytes(0) || written.row < row || written.slice < written.row * extent.height ||
         fault.values.stored.channels != actual.layout.type().channels)
         return std::nullopt;
     const Layout layout(

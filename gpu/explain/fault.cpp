@@ -102,7 +102,7 @@ Run Fault::firstRun(Segment segment, const VolumeView& actual) const {
 
     const auto inBuffer = [&](Voxel voxel) {
         const Voxel at = addresses.orientation.stored(voxel, layout.extent());
-        return addresses.offset + values.stored.size() * at.x + addresses.written.row * at.y +
+        return addresses.offset + voxelStep() * at.x + addresses.written.row * at.y +
                addresses.written.slice * at.z;
     };
     run.address = inBuffer(segment.start);
@@ -111,13 +111,13 @@ Run Fault::firstRun(Segment segment, const VolumeView& actual) const {
         run = throughReader(run, *addresses.read, layout);
     else
         *run.address += layout.offset();
-    const Bytes compared = sizeOf(values.stored.scalar) * layout.type().channels;
+    const Bytes compared = channelStep() * (layout.type().channels - 1) + sizeOf(values.stored.scalar);
     return run.address ? clipped(run, Bytes(0), actual.size - compared) : run;
 }
 
 bool Fault::overlaps(Extent extent) const {
     const Extent stored = addresses.orientation.stored(extent);
-    const Bytes row = values.stored.size() * stored.width;
+    const Bytes row = voxelStep() * stored.width;
     return (stored.height > 1 && addresses.written.row < row) ||
            (stored.depth > 1 && addresses.written.slice < addresses.written.row * (stored.height - 1) + row);
 }
@@ -126,7 +126,7 @@ void Fault::rivalsOf(Voxel voxel, Extent extent, std::vector<Voxel>& rivals) con
     const Extent stored = addresses.orientation.stored(extent);
     const Voxel own = addresses.orientation.stored(voxel, extent);
     const auto [pitch, slicePitch] = addresses.written;
-    const Bytes element = values.stored.size(), row = element * stored.width;
+    const Bytes element = voxelStep(), row = element * stored.width;
     const Bytes at = element * own.x + pitch * own.y + slicePitch * own.z;
     rivals.clear();
     for (std::int64_t z = std::min(at / slicePitch, stored.depth - 1);
@@ -146,7 +146,7 @@ bool Fault::plausible(const Layout& actual) const {
     if (addresses.read && (values.stored.size() != actual.type().size() ||
                            !plausiblePitches(*addresses.read, extent, actual.type().size())))
         return false;
-    return plausiblePitches(addresses.written, addresses.orientation.stored(extent), values.stored.size());
+    return plausiblePitches(addresses.written, addresses.orientation.stored(extent), voxelStep());
 }
 
 } // namespace pitchlens::explaining

@@ -40,6 +40,8 @@ struct AddressMap {
     Pitches written;
     /// Unset when the actual bytes are that buffer. Otherwise they keep only the rows that the reader saw.
     std::optional<Pitches> read;
+    /// Set when each channel was written as a plane of its own: the distance from one to the next.
+    std::optional<Bytes> plane;
 
     friend auto operator<=>(const AddressMap&, const AddressMap&) = default;
 };
@@ -60,17 +62,27 @@ struct Blur {
     friend bool operator==(const Blur&, const Blur&) = default;
 };
 
-/// What happened to each value: blurred, multiplied, squeezed `through` a type, and stored.
+/// For each stored channel, the expected one that it holds. Channels past the fourth stay in place.
+using StoredChannels = std::array<int, 4>;
+inline constexpr StoredChannels channelsInPlace{0, 1, 2, 3}, blueFirst{2, 1, 0, 3};
+
+/// What happened to each value: biased, blurred, multiplied, squeezed `through` a type, and stored.
 struct ValueMap {
     ElementType stored; ///< It may have more channels than are compared, as float4 has for float3.
     Endian endian = Endian::Little;
     Conversion conversion = Conversion::Nearest;
     std::optional<ScalarType> through;
     double factor = 1;
+    double bias = 0;
     Blur blur;
+    StoredChannels channelOrder = channelsInPlace;
 
     static ValueMap of(const Layout& layout) { return {layout.type(), layout.endian()}; }
-    bool computes() const { return through || factor != 1 || blur.any(); }
+    bool computes() const { return through || factor != 1 || bias != 0 || blur.any(); }
+    bool reordersChannels() const { return channelOrder != channelsInPlace; }
+    int expectedChannel(int storedChannel) const {
+        return storedChannel < std::ssize(channelOrder) ? channelOrder[storedChannel] : storedChannel;
+    }
     friend bool operator==(const ValueMap&, const ValueMap&) = default;
 };
 
@@ -122,6 +134,13 @@ struct Fault {
     static Fault none(const Layout& actual) {
         return {{.written = Pitches::of(actual)}, ValueMap::of(actual)};
     }
+
+    /// From one voxel of a written row to the next.
+    Bytes voxelStep() const { return addresses.plane ? sizeOf(values.stored.scalar) : values.stored.size(); }
+    /// From one stored channel of a voxel to the next.
+    Bytes channelStep() const { return addresses.plane.value_or(sizeOf(values.stored.scalar)); }
+    /// Whether a voxel's channels lie elsewhere than side by side and in order.
+    bool scattersChannels() const { return addresses.plane || values.reordersChannels(); }
 
     Run firstRun(Segment segment, const VolumeView& actual) const;
     /// The byte of `actual` at which the expected value of `voxel` was put, unless it was dropped.

@@ -11,7 +11,7 @@ const std::byte* Predictor::predict(Segment segment) {
     if (!values_.computes() && values_.stored.scalar == type.scalar)
         return littleEndian(segment);
 
-    sums_.assign(segment.count * type.channels, 0.0);
+    sums_.assign(segment.count * type.channels, values_.bias);
     const Voxel towards = values_.blur.towards;
     int taps = 0;
     for (std::int64_t z = 0; z <= std::abs(towards.z); ++z)

@@ -102,6 +102,32 @@ bool hopeless(const Screening& so, Patience patience) {
     return patience == Patience::None ? so.wrong > 2 + so.edges / 2 : so.wrong > 24 + so.edges * 32;
 }
 
+/// Whether a fault puts a voxel anywhere but on one that is right as it is. In symmetric or repeating data,
+/// many moves only exchange such voxels, and so account for no mismatch.
+bool landsOnMismatch(const VolumePair& pair, const Fault& fault, Voxel voxel) {
+    const std::optional<Bytes> address = fault.locate(voxel, pair.actual);
+    if (!address)
+        return false;
+    const Place place = pair.actual.layout.place(*address);
+    return place.region != Region::Voxel || pair.mismatch(place.voxel);
+}
+
+/// Pearson's coefficient. NaN if either side is constant.
+double correlation(std::span<const ValuePair> values) {
+    // Measured from the first pair, a constant is exactly 0.
+    double sumE = 0, sumA = 0, sumEE = 0, sumAA = 0, sumEA = 0;
+    for (const ValuePair v : values) {
+        const double e = v.expected - values[0].expected, a = v.actual - values[0].actual;
+        sumE += e;
+        sumA += a;
+        sumEE += e * e;
+        sumAA += a * a;
+        sumEA += e * a;
+    }
+    const auto n = static_cast<double>(values.size());
+    return (n * sumEA - sumE * sumA) / std::sqrt((n * sumEE - sumE * sumE) * (n * sumAA - sumA * sumA));
+}
+
 } // namespace
 
 std::vector<Probe> drawProbes(const VolumePair& pair, const Comparison& comparison) {
@@ -154,10 +180,27 @@ std::optional<Screening> screen(const VolumePair& pair, const Fault& fault, std:
             const bool edge = probe.across && value != checker.predicted({*probe.across});
             result.mended += probe.mismatch;
             result.edges += edge;
-            result.mendedEdges += edge && probe.mismatch;
+            result.mendedEdges +=
+                edge && probe.mismatch &&
+                (landsOnMismatch(pair, fault, probe.voxel) || landsOnMismatch(pair, fault, *probe.across));
         }
     }
     return result;
+}
+
+bool followsExpected(const VolumePair& pair, const Fault& fault, std::span<const Probe> probes) {
+    Checker checker(pair, fault, Noise::Allowed);
+    const auto firstValue = [&](std::string_view element) {
+        return firstScalar(element, fault.values.stored.scalar).value();
+    };
+    std::vector<ValuePair> values;
+    for (const Probe& probe : probes)
+        if (checker.check(probe.voxel) == Fate::Wrong)
+            values.push_back({firstValue(checker.predicted({probe.voxel})),
+                              firstValue(checker.seen(fault.firstRun({probe.voxel}, pair.actual)))});
+    const auto close = std::ranges::count_if(
+        values, [](ValuePair v) { return std::fabs(v.actual - v.expected) < 0.05 * std::fabs(v.expected); });
+    return values.size() >= 8 && (close * 4 >= std::ssize(values) * 3 || correlation(values) > 0.9);
 }
 
 } // namespace pitchlens::explaining

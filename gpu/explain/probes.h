@@ -17,6 +17,10 @@ struct Probe {
 std::vector<Probe> drawProbes(const VolumePair& pair, const Comparison& comparison);
 Magnitudes magnitudesAt(std::span<const Probe> probes, const VolumeView& expected);
 
+struct ValuePair {
+    double expected, actual;
+};
+
 /// How a fault fared on the probes.
 struct Screening {
     int found = 0, rounded = 0, wrong = 0, lost = 0;
@@ -24,7 +28,7 @@ struct Screening {
     int edges = 0;          ///< Edges that were found whole, rounded or not.
     int wrongEdges = 0;     ///< Edges that should have been there, and were not.
     int discardedEdges = 0; ///< Edges that are called lost, and match where they belong.
-    int mendedEdges = 0;    ///< Those of `edges` that mismatch where they belong.
+    int mendedEdges = 0;    ///< Those of `edges` that mismatch where they belong, and where they were found.
 };
 
 enum class Patience {
@@ -36,5 +40,9 @@ enum class Patience {
 Fate fateOf(const Probe& probe, Checker& checker);
 std::optional<Screening> screen(const VolumePair& pair, const Fault& fault, std::span<const Probe> probes,
                                 Patience patience);
+
+/// Whether the values that contradict a fault still rise and fall with the expected ones, or lie close to
+/// them. Memory that a copy missed does neither.
+bool followsExpected(const VolumePair& pair, const Fault& fault, std::span<const Probe> probes);
 
 } // namespace pitchlens::explaining

@@ -19,7 +19,7 @@ void markLost(std::byte* element, ElementType type, double expected) {
 bool canReread(const Fault& fault, const Layout& actual) {
     const Fault none = Fault::none(actual);
     return fault.addresses != none.addresses || fault.values.stored != none.values.stored ||
-           fault.values.endian != none.values.endian;
+           fault.values.endian != none.values.endian || fault.values.reordersChannels();
 }
 
 HostVolume reread(const HostVolume& expected, const HostVolume& actual, const Fault& fault,

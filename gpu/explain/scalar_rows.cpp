@@ -5,12 +5,6 @@
 namespace pitchlens::explaining {
 namespace {
 
-template <std::size_t Size>
-void gatherFixed(const std::byte* from, std::int64_t step, std::int64_t count, std::byte* to) {
-    for (std::int64_t i = 0; i < count; ++i)
-        std::memcpy(to + i * Size, from + i * step, Size);
-}
-
 template <class Bits>
 void swapAll(const std::byte* from, std::int64_t count, std::byte* to) {
 #pragma omp simd
@@ -43,16 +37,20 @@ typename Codec::Bits encoded(double value, Conversion conversion) {
 
 } // namespace
 
-void gatherElements(const std::byte* from, Bytes step, Bytes size, std::int64_t count, std::byte* to) {
-    switch (size.count()) {
-    case 1: return gatherFixed<1>(from, step.count(), count, to);
-    case 2: return gatherFixed<2>(from, step.count(), count, to);
-    case 4: return gatherFixed<4>(from, step.count(), count, to);
-    case 8: return gatherFixed<8>(from, step.count(), count, to);
-    case 12: return gatherFixed<12>(from, step.count(), count, to);
-    default:
+void gatherElements(const std::byte* from, Bytes fromStep, Bytes size, std::int64_t count, std::byte* to,
+                    Bytes toStep) {
+    const auto copyAll = [=](std::size_t bytes) {
         for (std::int64_t i = 0; i < count; ++i)
-            std::memcpy(to + (size * i).count(), from + (step * i).count(), size.count());
+            std::memcpy(to + (toStep * i).count(), from + (fromStep * i).count(), bytes);
+    };
+    // With a constant size, memcpy is a plain move.
+    switch (size.count()) {
+    case 1: return copyAll(1);
+    case 2: return copyAll(2);
+    case 4: return copyAll(4);
+    case 8: return copyAll(8);
+    case 12: return copyAll(12);
+    default: return copyAll(size.count());
     }
 }
 

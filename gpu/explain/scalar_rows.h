@@ -12,7 +12,9 @@ namespace pitchlens::explaining {
 /// What became of an expected value, best first.
 enum class Fate : std::uint8_t { Found, Rounded, Wrong, Lost };
 
-void gatherElements(const std::byte* from, Bytes step, Bytes size, std::int64_t count, std::byte* to);
+/// Copies `count` pieces of `size` that lie `fromStep` apart to places `toStep` apart.
+void gatherElements(const std::byte* from, Bytes fromStep, Bytes size, std::int64_t count, std::byte* to,
+                    Bytes toStep);
 /// `from` and `to` may be the same.
 void swapScalars(const std::byte* from, Bytes size, std::int64_t count, std::byte* to);
 void addScalars(const std::byte* from, ScalarType type, std::span<double> sums);

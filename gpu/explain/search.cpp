@@ -4,6 +4,7 @@
 #include "gpu/host/parallel.h"
 
 #include <algorithm>
+#include <set>
 
 namespace pitchlens::explaining {
 namespace {
@@ -37,9 +38,13 @@ bool isRounding(const Tally& tally, ScalarType type) {
 Search::Search(const VolumePair& pair, const Comparison& comparison, std::vector<Probe> probes,
                Progress& progress)
     : pair_(pair), comparison_(comparison), progress_(progress), probes_(std::move(probes)) {
-    for (const Probe& probe : probes_)
+    std::set<std::string_view> values;
+    for (const Probe& probe : probes_) {
+        values.insert(pair.expectedBytes(probe.voxel));
         if (probe.across)
             ++(probe.mismatch ? mismatchingEdges_ : matchingEdges_);
+    }
+    fewValues_ = values.size() < 8;
 }
 
 void Search::consider(std::span<const Fault> faults, Patience patience) {
@@ -48,7 +53,7 @@ void Search::consider(std::span<const Fault> faults, Patience patience) {
         if (candidate.screening.mendedEdges >= 16 && !discardsMatches(candidate.screening))
             partial_.push_back(candidate);
 
-    for (int round = 0; round < checksPerRound && !settled(); ++round) {
+    for (int round = 0; round < checksPerRound && !exact(); ++round) {
         std::erase_if(candidates, [&](const Candidate& candidate) {
             return !promising(candidate) || !mayImprove(candidate) ||
                    std::ranges::find(tried_, candidate.fault) != tried_.end();
@@ -74,22 +79,19 @@ void Search::consider(std::span<const Fault> faults, Patience patience) {
 }
 
 bool Search::mayImprove(const Candidate& candidate) const {
+    const bool noiseless = candidate.screening.rounded + candidate.screening.wrong == 0;
+    if (settled())
+        return noiseless;
     if (!best_ || candidate.score > best_->score)
         return true;
     // Scores favour the map that happens to lose fewer probes, but a shorter story with no noise is better.
-    const Layout& layout = pair_.actual.layout;
-    return best_->tally.rounded > 0 && candidate.screening.rounded + candidate.screening.wrong == 0 &&
-           causesOf(candidate.fault, layout).size() < causesOf(best_->fault, layout).size();
+    return best_->tally.rounded > 0 && noiseless && causeCount(candidate.fault) < causeCount(best_->fault);
 }
 
 bool Search::adopt(const Candidate& candidate) {
     auto limit = static_cast<std::int64_t>(static_cast<double>(comparison_.mismatches) * mostWrong);
-    if (best_) {
-        const Layout& layout = pair_.actual.layout;
-        const bool longerStory =
-            causesOf(candidate.fault, layout).size() > causesOf(best_->fault, layout).size();
-        limit = best_->tally.wrong / (longerStory ? 2 : 1);
-    }
+    if (best_)
+        limit = best_->tally.wrong / (causeCount(candidate.fault) > causeCount(best_->fault) ? 2 : 1);
     std::optional<Tally> tally = prove(candidate.fault, limit);
     if (tally)
         best_ = {candidate.fault, std::move(*tally), candidate.score};
@@ -112,11 +114,15 @@ void Search::considerArrivals(Fault fault, std::span<const Arrival> arrivals) {
     }
 }
 
+bool Search::exact() const {
+    return best_ && best_->tally.wrong == 0 && (best_->tally.rounded == 0 || best_->fault.arrival);
+}
+
 bool Search::settled() const {
     // On smooth integers, a map that is one voxel out can pass for the right one with noise.
-    return best_ && best_->tally.wrong == 0 &&
-           (best_->tally.rounded == 0 || best_->fault.arrival || isFloat(best_->fault.values.stored.scalar) ||
-            best_->fault == Fault::none(pair_.actual.layout));
+    return exact() ||
+           (best_ && best_->tally.wrong == 0 &&
+            (isFloat(best_->fault.values.stored.scalar) || best_->fault == Fault::none(pair_.actual.layout)));
 }
 
 std::vector<Fault> Search::partialFits() const {
@@ -124,7 +130,7 @@ std::vector<Fault> Search::partialFits() const {
     const Fault none = Fault::none(pair_.actual.layout);
     ranked.push_back({none, screen(pair_, none, probes_, Patience::Some).value_or(Screening{})});
     std::ranges::stable_sort(ranked, std::greater(), [&](const Candidate& candidate) {
-        return candidate.screening.edges - 4 * std::ssize(causesOf(candidate.fault, pair_.actual.layout));
+        return candidate.screening.edges - 4 * causeCount(candidate.fault);
     });
     std::vector<Fault> faults;
     for (const Candidate& candidate : ranked)
@@ -169,23 +175,32 @@ std::optional<Tally> Search::prove(const Fault& fault, std::int64_t limit) const
     std::optional<Tally> tally = tallyUp(pair_, comparison_, fault, Noise::Allowed, limit, progress_);
     if (tally && tally->rounded > 0 && !isRounding(*tally, fault.values.stored.scalar))
         tally = tallyUp(pair_, comparison_, fault, Noise::Refused, limit, progress_);
-    if (!tally)
-        return std::nullopt;
+    return tally && credible(fault, *tally) ? tally : std::nullopt;
+}
+
+bool Search::credible(const Fault& fault, const Tally& tally) const {
+    const std::int64_t voxels = pair_.extent().voxels();
+    const double checked = 1 - static_cast<double>(tally.lost) / static_cast<double>(voxels);
+    const Bytes slice =
+        fault.voxelStep() * (voxels / fault.addresses.orientation.stored(pair_.extent()).depth);
+    const bool piledUp = fault.addresses.written.slice * 2 < slice;
+    // A small part of a volume resembles many things, and so does an address that may hold any of many
+    // voxels. Such a fault has to fit exactly. In a mask, even that is chance once several numbers are free.
+    if (checked < 0.25 || piledUp) {
+        const bool loose = tally.rounded > 0 && !isFloat(fault.values.stored.scalar) && checked < 0.05;
+        const bool contrived = (piledUp || fewValues_) && !fault.arrival && causeCount(fault) > 1;
+        return tally.wrong == 0 && !loose && !contrived;
+    }
+    // A shifted ramp is a biased one, but for its ends.
+    if (fault.values.bias != 0)
+        return tally.wrong == 0;
     // Lost voxels cannot contradict anything, so they must not pad the allowance.
-    const double checked =
-        1 - static_cast<double>(tally->lost) / static_cast<double>(pair_.extent().voxels());
-    if (static_cast<double>(tally->wrong) > static_cast<double>(comparison_.mismatches) * checked * mostWrong)
-        return std::nullopt;
-    // A small part of a volume resembles many things, so it has to fit exactly.
-    const bool loose = tally->rounded > 0 && !isFloat(fault.values.stored.scalar);
-    if (checked < (tally->wrong > 0 ? 0.25 : loose ? 0.05 : 0))
-        return std::nullopt;
-    // So does an account in which each address may hold any of many voxels.
-    const Bytes slice = fault.values.stored.size() *
-                        (pair_.extent().voxels() / fault.addresses.orientation.stored(pair_.extent()).depth);
-    if (tally->wrong > 0 && fault.addresses.written.slice * 2 < slice)
-        return std::nullopt;
-    return tally;
+    return static_cast<double>(tally.wrong) <=
+           static_cast<double>(comparison_.mismatches) * checked * mostWrong;
+}
+
+std::int64_t Search::causeCount(const Fault& fault) const {
+    return std::ssize(causesOf(fault, pair_.actual.layout));
 }
 
 } // namespace pitchlens::explaining

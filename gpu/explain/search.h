@@ -23,6 +23,8 @@ public:
     void considerArrivals(Fault fault, std::span<const Arrival> arrivals);
 
     /// Whether no other fault could do better.
+    bool exact() const;
+    /// Whether only a fault that needs no noise could do better.
     bool settled() const;
     const std::optional<Proof>& best() const { return best_; }
     /// Faults that hold for a part of the volume, that with the largest part first.
@@ -45,12 +47,16 @@ private:
     /// Makes a candidate the best, if the full check bears it out.
     bool adopt(const Candidate& candidate);
     std::optional<Tally> prove(const Fault& fault, std::int64_t limit) const;
+    /// Whether a fault fits too well to fit by chance.
+    bool credible(const Fault& fault, const Tally& tally) const;
+    std::int64_t causeCount(const Fault& fault) const;
 
     const VolumePair& pair_;
     const Comparison& comparison_;
     Progress& progress_;
     std::vector<Probe> probes_;
     int mismatchingEdges_ = 0, matchingEdges_ = 0;
+    bool fewValues_ = false; ///< The expected volume is a mask, or nearly so.
     std::vector<Fault> tried_;
     std::vector<Candidate> partial_;
     std::optional<Proof> best_;

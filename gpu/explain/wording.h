@@ -13,6 +13,7 @@ public:
           read_(fault.addresses.read.value_or(Pitches::of(layout_))) {}
 
     // Where the voxels went.
+    Cause planar() const;
     Cause axisOrder() const;
     Cause rowPitch() const;
     Cause slicePitch() const;
@@ -24,8 +25,10 @@ public:
     // What became of their values.
     Cause elementType() const;
     Cause byteOrder() const;
+    Cause channelOrder() const;
     Cause halfTexel() const;
     Cause scale() const;
+    Cause bias() const;
     Cause rounding(std::uint64_t maxUlp, bool lessPrecise) const;
 
 private:

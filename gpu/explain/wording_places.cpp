@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace pitchlens::explaining {
 namespace {
 
@@ -23,6 +25,15 @@ std::string pointee(ElementType type) {
 
 std::vector<Detail> pitchDetails(Bytes written, Bytes read) {
     return {{"written_pitch", written.count()}, {"read_pitch", read.count()}};
+}
+
+/// The width of the thin border that a box leaves on every side, or 0. An axis of one voxel has no sides.
+std::int64_t borderAround(const Box& box, Extent whole) {
+    const std::int64_t border = box.pos.x;
+    const auto leavesBorder = [&](Axis axis) {
+        return whole[axis] == 1 || (box.pos[axis] == border && box.extent[axis] == whole[axis] - 2 * border);
+    };
+    return border <= 8 && std::ranges::all_of(allAxes, leavesBorder) ? border : 0;
 }
 
 std::string restHolds(const Arrival& arrival) {
@@ -57,6 +68,25 @@ std::string Wording::indexingCode(Pitches pitches) const {
                        pointee(fault_.values.stored), pitches.row, pitches.slice);
 }
 
+Cause Wording::planar() const {
+    const Bytes plane = *fault_.addresses.plane;
+    const Pitches written = fault_.addresses.written;
+    return {
+        CauseId::Planar,
+        fmt::format("the channels are stored as planes, {} apart, and read as interleaved: {} holds all of "
+                    "channel 0, then all of channel 1",
+                    counted(plane.count(), "byte"),
+                    plane < written.row     ? "each row"
+                    : plane < written.slice ? "each slice"
+                                            : "the volume"),
+        "Interleave the channels on both sides, or on neither. In PyTorch, permute and then call "
+        "contiguous().",
+        fmt::format(
+            "{0}* row = ({0}*)((char*)base + c * {1}ull + z * {2}ull + y * {3}ull);  // channel c is row[x]",
+            cudaName({fault_.values.stored.scalar}), plane, written.slice, written.row),
+        {{"plane_pitch", plane.count()}}};
+}
+
 Cause Wording::axisOrder() const {
     const auto [fast, middle, slow] = fault_.addresses.orientation.order;
     const std::string order{letter(fast), letter(middle), letter(slow)};
@@ -82,13 +112,18 @@ Cause Wording::rowPitch() const {
                     read_.row > written.row ? "further on" : "earlier"),
         "Give the writer and the reader the same pitch, in bytes.",
         indexingCode(written.row > read_.row ? written : read_), pitchDetails(written.row, read_.row)};
-    if (element > Bytes(1) && written.row == read_.row * element.count()) {
+    // cudaMalloc3D's pitch may be sizeof(T) times a short row by chance, as it is for 32 floats.
+    const auto [smaller, larger] = std::minmax(written.row, read_.row);
+    const bool allocated =
+        smaller == row && larger == Layout::dense(layout_.extent(), layout_.type()).pitched().pitch();
+    const bool mixesUnits = !allocated && smaller * element.count() == larger;
+    if (mixesUnits && written.row == larger) {
         cause.fix =
             fmt::format("The writer's pitch is sizeof({}) times too large: a pitch in bytes was added to a "
                         "typed pointer. Add it to a char pointer.",
                         pointee(layout_.type()));
         cause.code = indexingCode(read_);
-    } else if (std::min(written.row, read_.row) * element.count() == std::max(written.row, read_.row)) {
+    } else if (mixesUnits) {
         cause.fix = "One pitch counts elements and the other bytes. A pitch always counts bytes.";
     } else if (written.row == row) {
         cause.fix =
@@ -180,6 +215,10 @@ Cause Wording::partialBox() const {
             fmt::format(". That is 1/{} of each row, so the width was given in elements", type.size());
         cause.fix = "Between pointers, and in cudaMemset3D, a width counts bytes. It counts elements only "
                     "when an array takes part.";
+    } else if (const std::int64_t border = borderAround(arrival.box, whole); border > 0) {
+        cause.message += fmt::format(". That is all but a border of {}", counted(border, "voxel"));
+        cause.fix = "A stencil that skips the boundary does this. Treat the boundary alike on both sides.";
+        cause.code.clear();
     } else if (arrival.atLeast) {
         cause.message += fmt::format(". The expected data has that value near the box's faces too, so it "
                                      "could be as small as {} at {}",

@@ -27,6 +27,8 @@ std::string sharedTrait(const VolumePair& pair, std::span<const Probe> probes) {
                            toText(values[0]));
     if (std::ranges::none_of(values, [](Scalar value) { return isFinite(value.value()); }))
         return ". Every one that was sampled is NaN or infinite";
+    if (followsExpected(pair, Fault::none(pair.actual.layout), probes))
+        return ". They follow the expected values, as those of another computation or an earlier step would";
     return "";
 }
 
@@ -55,8 +57,9 @@ Cause Wording::elementType() const {
                         cudaName(stored), counted(stored.size().count(), "byte"));
         return cause;
     }
-    cause.message = fmt::format("the values were {} {}, which cannot hold them all",
-                                values.conversion == Conversion::Cast ? "cast to" : "rounded to", stored);
+    cause.message = fmt::format(
+        "the values were {} {}, {}", values.conversion == Conversion::Cast ? "cast to" : "rounded to", stored,
+        values.through == ScalarType::I32 ? "or to another integer type" : "which cannot hold them all");
     cause.fix = fmt::format("Keep them in {} all the way: look for a buffer or variable of type {}.",
                             cudaName(pair_.expected.layout.type()), cudaName(stored));
     return cause;
@@ -68,6 +71,18 @@ Cause Wording::byteOrder() const {
                         name(fault_.values.endian), name(layout_.endian())),
             "GPUs are little-endian. Swap the bytes of big-endian files when loading them.",
             fmt::format("bits = __builtin_bswap{}(bits);", sizeOf(fault_.values.stored.scalar) * 8)};
+}
+
+Cause Wording::channelOrder() const {
+    const auto order = std::span(fault_.values.channelOrder).first(layout_.type().channels);
+    const bool bgr = fault_.values.channelOrder == blueFirst;
+    return {CauseId::ChannelOrder,
+            fmt::format("the channels are stored in the order {}", fmt::join(order, ", ")),
+            bgr ? "Swap the first channel and the third. OpenCV and BMP files keep colours as BGR, and a "
+                  "vector may be (z, y, x)."
+                : "Give the channels one order on both sides.",
+            bgr ? "std::swap(voxel.x, voxel.z);" : "",
+            {{"order", fmt::format("{}", fmt::join(order, ""))}}};
 }
 
 Cause Wording::halfTexel() const {
@@ -101,6 +116,16 @@ Cause Wording::scale() const {
         cause.code = "textureDesc.readMode = cudaReadModeElementType;";
     }
     return cause;
+}
+
+Cause Wording::bias() const {
+    const double bias = fault_.values.bias;
+    return {.id = CauseId::Bias,
+            .message = fmt::format("each value is the expected one {} {:.12g}", bias > 0 ? "plus" : "minus",
+                                   std::fabs(bias)),
+            .fix = "Look for a constant that only one side adds: a rescale intercept, a mean, or a sum that "
+                   "did not start at 0.",
+            .details = {{"bias", bias}}};
 }
 
 Cause Wording::rounding(std::uint64_t maxUlp, bool lessPrecise) const {

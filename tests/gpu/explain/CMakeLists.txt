@@ -3,5 +3,5 @@ pitchlens_library(explain_support
     PUBLIC app_formats gpu_explain gpu_inspect test_support)
 
 pitchlens_tests(explain_tests
-    SOURCES explain_test.cpp
+    SOURCES channels_test.cpp explain_test.cpp false_blame_test.cpp
     LIBRARIES explain_support)

@@ -13,6 +13,16 @@ namespace pitchlens::test {
 
 using namespace explaining;
 
+double texture(Voxel v, int channel) {
+    const auto mixed =
+        static_cast<std::uint64_t>(((v.z * 1009 + v.y) * 1013 + v.x) * 7 + channel + 1) * 0x9E3779B97F4A7C15U;
+    return static_cast<double>(((mixed ^ mixed >> 29) * 0xBF58476D1CE4E5B9U) >> 40) * 0x1p-24;
+}
+
+bool mentions(const Cause& cause, std::string_view text) {
+    return (cause.message + cause.fix + cause.code).find(text) != std::string::npos;
+}
+
 std::string signature(const Explanation& explanation) {
     const auto spelled = []<class T>(const T& value) {
         if constexpr (std::is_same_v<T, double>)

@@ -6,6 +6,11 @@ namespace pitchlens::test {
 
 using explaining::Explanation;
 
+/// Noise from 0 to 1, which no map but the right one fits.
+double texture(Voxel v, int channel);
+/// Whether the cause's message, fix or code has this text.
+bool mentions(const explaining::Cause& cause, std::string_view text);
+
 /// The causes with their numbers: "row-pitch 4992 5120, offset 128".
 std::string signature(const Explanation& explanation);
 /// Whether the answer is the truth, or a partial copy whose stated range of boxes includes the true one.

@@ -16,12 +16,6 @@ using namespace explaining;
 using enum ScalarType;
 constexpr Extent extent{52, 44, 18};
 
-double texture(Voxel v, int channel) {
-    const auto mixed =
-        static_cast<std::uint64_t>(((v.z * 1009 + v.y) * 1013 + v.x) * 7 + channel + 1) * 0x9E3779B97F4A7C15U;
-    return static_cast<double>(((mixed ^ mixed >> 29) * 0xBF58476D1CE4E5B9U) >> 40) * 0x1p-24;
-}
-
 /// Like a scan: a textured lump, off centre, in empty background.
 double lump(Voxel v, int channel) {
     return std::hypot((v.x - 24) / 22.0, (v.y - 23) / 19.0, (v.z - 8) / 9.0) < 1
@@ -31,10 +25,6 @@ double lump(Voxel v, int channel) {
 
 std::vector<std::byte> bytesOf(const HostVolume& volume) {
     return {volume.bytes->span().begin(), volume.bytes->span().end()};
-}
-
-bool mentions(const Cause& cause, std::string_view text) {
-    return (cause.message + cause.fix + cause.code).find(text) != std::string::npos;
 }
 
 class InjectedFault : public testing::TestWithParam<Injector> {
@@ -175,6 +165,50 @@ TEST(Explain, APitchAddedToATypedPointerGetsItsHint) {
         explainPair(expected, {spread.bytes, Layout({extent, ElementType{I16}, {}, {}, Bytes(512)})});
     ASSERT_EQ(signature(explanation), "row-pitch 1024 512");
     EXPECT_TRUE(mentions(explanation.causes[0], "typed pointer"));
+}
+
+TEST(Explain, AnAllocatorsPitchIsNoMixUpOfUnits) {
+    const HostVolume expected = makeVolume(Layout::dense({32, 20, 5}, {F32}), texture);
+    const Explanation explanation =
+        explainPair(expected, {makeVolume(expected.layout.pitched(), texture).bytes, expected.layout});
+    ASSERT_EQ(signature(explanation), "row-pitch 512 128");
+    EXPECT_TRUE(mentions(explanation.causes[0], "384 bytes of padding"));
+}
+
+TEST(Explain, ASkippedBorderGetsItsHint) {
+    const HostVolume expected = makeVolume(Layout::dense(extent, {F32}), texture);
+    const Box inner{{1, 1, 1}, {50, 42, 16}};
+    const Explanation explanation = explainPair(expected, makeVolume(expected.layout, [&](Voxel v, int) {
+                                                    return inner.contains(v) ? texture(v, 0) : 0;
+                                                }));
+    ASSERT_EQ(signature(explanation), "partial-copy 1, 1, 1 50 x 42 x 16");
+    EXPECT_TRUE(mentions(explanation.causes[0], "stencil"));
+}
+
+TEST(Explain, AConstantWasAdded) {
+    const auto biased = [](ScalarType type, double bias) {
+        const HostVolume expected = makeVolume(Layout::dense(extent, {type}), lump);
+        const auto added = [&](Voxel v, int) { return expected.view().scalar(v, 0).value() + bias; };
+        return signature(explainPair(expected, makeVolume(expected.layout, added)));
+    };
+    EXPECT_EQ(biased(I16, -1024), "bias -1024");
+    EXPECT_EQ(biased(U8, 1), "bias 1");
+    EXPECT_EQ(biased(F32, -20.1), "bias -20.1");
+}
+
+TEST(Explain, AScaleTogetherWithAMove) {
+    const HostVolume expected = makeVolume(Layout::dense(extent, {F32}), lump);
+    const HostVolume padded =
+        makeVolume(expected.layout.pitched(), [](Voxel v, int) { return 2 * lump(v, 0); });
+    EXPECT_EQ(signature(explainPair(expected, {padded.bytes, expected.layout})),
+              "row-pitch 512 208, scale 2");
+}
+
+TEST(Explain, LostFractionsAreBlamedOnInt) {
+    const HostVolume expected =
+        makeVolume(Layout::dense(extent, {F32}), [](Voxel v, int) { return 100 * texture(v, 0); });
+    const auto whole = [&](Voxel v, int) { return std::trunc(expected.view().scalar(v, 0).value()); };
+    EXPECT_EQ(signature(explainPair(expected, makeVolume(expected.layout, whole))), "element-type i32");
 }
 
 TEST(Explain, Float4ReadAsFloat3) {
