@@ -79,7 +79,7 @@ void Bindings::checkAddressOfPointer(StepSource& source) {
                                     "memory, not of the {} bytes that are wanted",
                                     text.quote(expr->span), isVector ? "vector" : "pointer", type->size,
                                     width->value.number),
-                        {"pass " + pointer + suffix}};
+                        {fmt::format("pass {}{}", pointer, suffix)}};
         finding.place = text.place(expr->span);
         if (text.editable(expr) && text.editable(&(*expr)[0]) && (!isVector || type->name != "device_vector"))
             finding.fix.textEdits = {text.replace(expr->span, std::string(text[(*expr)[0].span]) + suffix)};
