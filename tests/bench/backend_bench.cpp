@@ -1,130 +1,99 @@
-// Times each pass and each picture on the backend that the window would choose, for the headline volume and
-// for awkward ones.
+// Times each pass and each picture of one backend, on one pair of files.
 
-#include "gpu/cuda/cuda_backend.h"
-#include "gpu/kernels/tally.h"
-#include "gpu/layout/parse.h"
-#include "gpu/layout/text.h"
-#include "tests/bench/bench_volume.h"
-#include "tests/support/files.h"
+#include "app/formats/inputs.h"
+#include "gpu/host/stopwatch.h"
+#include "gpu/inspect/value_range.h"
+#include "gpu/kernels/scene.h"
+#include "tests/bench/bench_inputs.h"
 #include "widgets/views/picture.h"
-
-#include <benchmark/benchmark.h>
 
 namespace pitchlens {
 namespace {
 
-using enum ScalarType;
-using namespace test;
+using test::addJob;
 
-std::vector<Layout> layouts() {
-    return {headlineLayout(cudaMayWork()),
-            Layout::dense({64, 64, 93}, {I16, 1}),
-            Layout::dense({1021, 769, 331}, {U8, 1}),
-            Layout::dense({416, 464, 128}, {F32, 3}),
-            Layout({Extent{317, 317, 317}, ElementType{F64, 1}, Endian::Big}),
-            Layout::dense({8192, 8192, 1}, {F32, 1}),
-            Layout::dense({1, 2000, 2000}, {F32, 1})};
+Progress progress;
+
+SharedInspection inspected(const Specimen& specimen, BackendChoice backend) {
+    return std::make_shared<Inspection>(inspectFully(specimen, backend, progress));
 }
 
-/// The volume under test against one in which all but the background differs. The last one is kept.
-const SharedInspection& inspected(const Layout& layout) {
-    static SharedInspection last;
-    if (!last || last->layout() != layout) {
-        last.reset();
-        Progress progress;
-        Inspection next = prepare({benchVolume(layout, 200), benchVolume(layout, 100)}, BackendChoice::Auto,
-                                  Workload::Repeated, Use::Texture, progress);
-        measure(next, progress);
-        summarise(next, progress);
-        last = std::make_shared<Inspection>(std::move(next));
-    }
-    return last;
+/// What a pass returns is freed after the clock has stopped.
+template <class Pass>
+void addPass(const char* name, Pass pass) {
+    addJob(name, 5, [pass](benchmark::State&) {
+        const Stopwatch stopwatch;
+        [[maybe_unused]] const auto result = pass();
+        return stopwatch.milliseconds();
+    });
 }
 
-/// Memory of the process's own, as against pages of the file in the page cache.
-double ownMegabytes() {
-    double kilobytes = 0;
-    const std::string status = readFile("/proc/self/status");
-    for (const std::string_view line : split(status, "\n"))
-        if (line.starts_with("RssAnon") || line.starts_with("RssShmem"))
-            kilobytes += parseNumber(split(line, " \t")[1]);
-    return kilobytes / 1000;
+void addPasses(const Inspection& pair, const Inspection& alone) {
+    Backend& backend = *pair.backend;
+    if (backend.id() == "cuda")
+        addPass("load", [&] { return backend.load(pair.specimen.actual, Use::Texture, progress); });
+    addPass("range", [&] { return backend.statistics(*alone.actual, progress); });
+    addPass("histogram", [&] { return histogramOf(alone, 0, progress); });
+    addPass("compare, equal", [&] { return backend.compare(*pair.expected, *alone.actual, {}, progress); });
+    addPass("compare, sheared", [&] { return backend.compare(*pair.expected, *pair.actual, {}, progress); });
+    for (const auto& [name, pass] :
+         {std::pair{"summarise, sheared", &summarise}, {"prepare 3D, sheared", &mapBricks}})
+        addPass(name, [&, step = pass] {
+            Inspection again = pair;
+            step(again, progress);
+            return again;
+        });
 }
 
-void timeLoad(benchmark::State& state, const Layout& layout) {
-    const Inspection& seen = *inspected(layout);
-    Progress progress;
-    while (state.KeepRunning()) {
-        SharedVolume volume = seen.backend->load(benchVolume(layout, 200), Use::Texture, progress);
-        state.PauseTiming();
-        state.counters["host_MB"] = ownMegabytes();
-        volume.reset();
-        state.ResumeTiming();
-    }
+/// The backend's time for a picture of 1920 x 1080. `next` moves on from the last one.
+void addPicture(const std::string& name, const SharedInspection& seen, const View& view, double zoom,
+                const std::function<void(Look&)>& next, bool skipping = true) {
+    const auto sight = std::make_shared<Sight>(Sight{seen, {}, firstLook(*seen)});
+    view.focus({*sight, {1920, 1080}}, zoom, sight->look);
+    const bool slow = view.isCostly(*sight) && seen->backend->id() == "cpu";
+    addJob(name, slow ? 1 : 15, [=, &view](benchmark::State&) {
+        next(sight->look);
+        Scene scene = view.scene({*sight, {1920, 1080}});
+        if (!skipping) // Rays still stop once they are opaque.
+            std::get<RayScene>(scene.what).bricks = {};
+        std::vector<Argb> pixels(std::size_t{1920} * 1080);
+        seen->backend->draw(scene, {pixels.data(), 1920, 1080}, progress);
+        return seen->backend->lastDrawTime();
+    });
 }
 
-using Pass = std::function<void(const Inspection&, Progress&)>;
-
-void timePass(benchmark::State& state, const Layout& layout, const Pass& pass) {
-    const Inspection& seen = *inspected(layout);
-    Progress progress;
-    while (state.KeepRunning())
-        pass(seen, progress);
-    state.SetBytesProcessed(state.iterations() * layout.voxelBytes().count());
-}
-
-/// The time on the device, at 1920 x 1080, stepping through the slices with mismatches marked.
-void timePicture(benchmark::State& state, const Layout& layout, const View* view, double zoom) {
-    Sight sight{inspected(layout)};
-    sight.look = firstLook(*sight.inspection);
-    const Stage stage{sight, {1920, 1080}};
-    view->focus(stage, zoom, sight.look);
-    Progress progress;
-    for (int frame = 0; state.KeepRunning(); ++frame) {
-        view->nudge(stage, 0, 0, frame % 40 < 20 ? 1 : -1, sight.look);
-        drawScene(*view, stage, progress);
-        state.SetIterationTime(sight.inspection->backend->lastDrawTime() / 1000);
-    }
-}
-
-std::vector<std::pair<std::string, Pass>> passes() {
-    return {{"range", [](auto& seen, auto& progress) { seen.backend->statistics(*seen.actual, progress); }},
-            {"histogram",
-             [](auto& seen, auto& progress) { seen.backend->histogram(*seen.actual, {0, 200}, progress); }},
-            {"compare differing",
-             [](auto& seen, auto& progress) {
-                 seen.backend->compare(*seen.expected, *seen.actual, {}, progress);
-             }},
-            {"summarise", [](Inspection seen, auto& progress) { summarise(seen, progress); }}};
-}
-
-void timeEqualComparison(benchmark::State& state, const Layout& layout) {
-    Progress loading;
-    const SharedVolume twin =
-        inspected(layout)->backend->load(benchVolume(layout, 200), Use::Compute, loading);
-    timePass(state, layout,
-             [&](auto& seen, auto& progress) { seen.backend->compare(*twin, *seen.actual, {}, progress); });
-}
-
-[[maybe_unused]] const bool registered = [] {
-    for (const Layout& layout : layouts()) {
-        const auto add = [&](const std::string& job, auto time, const auto&... arguments) {
-            return benchmark::RegisterBenchmark((describe(layout) + ": " + job).c_str(), time, layout,
-                                                arguments...)
-                ->Unit(benchmark::kMillisecond)
-                ->Iterations(7);
+void addPictures(const SharedInspection& pair, const SharedInspection& alone) {
+    const auto step = [extent = pair->layout().extent()](Look& look) {
+        const auto [x, y, z] = look.cursor.voxel;
+        look.cursor.voxel = extent.clamp({x + 1, y + 1, z + 1});
+    };
+    for (const std::string view : {"xy", "xz", "yz", "sheet", "memory"})
+        addPicture("draw " + view, pair, viewNamed(view), 1, step);
+    addPicture("draw memory, zoomed in", pair, viewNamed("memory"), 200, step);
+    for (const RayMode mode : {RayMode::Shaded, RayMode::Maximum}) {
+        const std::string name = mode == RayMode::Shaded ? "draw 3d, shaded" : "draw 3d, maximum";
+        const auto turn = [mode](Look& look) {
+            look.orbit.mode = mode;
+            look.orbit.turn += 47;
         };
-        add("load", timeLoad)->UseRealTime();
-        for (const auto& [job, pass] : passes())
-            add(job, timePass, pass)->UseRealTime();
-        add("compare equal", timeEqualComparison)->UseRealTime();
-        for (const char* view : {"xy", "xz", "yz", "memory"})
-            add(view, timePicture, &viewNamed(view), 1.0)->UseManualTime();
-        add("memory x 200", timePicture, &viewNamed("memory"), 200.0)->UseManualTime();
+        addPicture(name, alone, viewNamed("3d"), 1, turn);
+        addPicture(name + " (peer)", alone, viewNamed("3d"), 1, turn, false);
     }
-    return true;
-}();
+}
 
 } // namespace
 } // namespace pitchlens
+
+int main(int argc, char** argv) { // NOLINT(bugprone-exception-escape): tests/bench/run shows the message
+    using namespace pitchlens;
+    const test::BenchInputs inputs(argc, argv);
+    const auto open = [](const auto& path) {
+        return openVolume(path, {}, Misfit::Refuse, progress).frame(0);
+    };
+    const SharedInspection pair = inspected({open(inputs.actual), open(inputs.expected)}, inputs.backend);
+    const SharedInspection alone = inspected({open(inputs.expected)}, inputs.backend);
+    addPasses(*pair, *alone);
+    addPictures(pair, alone);
+    benchmark::RunSpecifiedBenchmarks();
+    benchmark::ClearRegisteredBenchmarks(); // They hold device memory, which must go before CUDA does.
+}

@@ -1,103 +1,215 @@
-// Times the real window. It needs an X display.
+// Times the real window on one pair of files: every gesture and every menu entry. It needs an X display.
 
 #include "app/window/main_window.h"
-#include "gpu/cuda/cuda_backend.h"
 #include "gpu/host/stopwatch.h"
-#include "tests/bench/bench_volume.h"
+#include "tests/bench/bench_inputs.h"
 #include "tests/support/files.h"
 #include "widgets/qt_text.h"
 #include "widgets/view_pane.h"
 
 #include <QApplication>
+#include <QDialog>
+#include <QLineEdit>
 #include <QProcess>
 #include <QScreen>
 #include <QTest>
-#include <benchmark/benchmark.h>
+#include <QTimer>
 
 #include <thread>
 
 namespace pitchlens {
 namespace {
 
-using namespace test;
+using test::addJob;
 
-/// Whether a row through the top panes has the phantom's skull, brain and black surround. Nothing else in the
-/// window has long runs of a mid grey.
+class Session {
+public:
+    explicit Session(const test::BenchInputs& inputs)
+        : inputs_(inputs),
+          window_(inputs.backend,
+                  inputs.backend == BackendChoice::Cuda ? Presentation::Interop : Presentation::Widget) {
+        window_.resize(1920, 1080);
+        // A timer reaches the dialogs that run an event loop of their own too.
+        QObject::connect(&closer_, &QTimer::timeout, [this] {
+            for (QDialog* dialog : window_.findChildren<QDialog*>())
+                dialog->reject();
+        });
+        closer_.start(10);
+    }
+
+    MainWindow& window() { return window_; }
+    Workbench& bench() { return window_.bench(); }
+
+    void open() { bench().open({inputs_.actual}, FileRequest{inputs_.expected}); }
+
+    /// The longest that the UI thread is held, from an act until the whole process is at rest.
+    double longestHold(const std::function<void()>& act) {
+        double longest = turn(act);
+        for (bool busy = true; busy;) {
+            const std::clock_t before = std::clock();
+            for (const Stopwatch spell; spell.milliseconds() < 40;) {
+                longest = std::max(longest, turn([] {}));
+                std::this_thread::sleep_for(std::chrono::milliseconds(2));
+            }
+            busy = bench().document().progress() || std::clock() - before > CLOCKS_PER_SEC / 100;
+        }
+        return longest;
+    }
+
+    /// An act and the painting that follows it.
+    static double turn(const std::function<void()>& act) {
+        const Stopwatch stopwatch;
+        act();
+        QCoreApplication::processEvents();
+        return stopwatch.milliseconds();
+    }
+
+    /// Undoes whatever the last job did.
+    void reset(Workspace workspace) {
+        const Document& document = bench().document();
+        if (!first_.inspection || !document.file(Role::Expected) ||
+            document.backendChoice() != inputs_.backend ||
+            document.file(Role::Actual)->layout != first_.layout()) {
+            bench().document().setBackend(inputs_.backend);
+            longestHold([this] { open(); });
+            first_ = bench().state().sight();
+        }
+        longestHold([&] {
+            bench().state().change([this](Look& look) { look = first_.look; });
+            bench().showWorkspace(workspace);
+        });
+    }
+
+private:
+    test::BenchInputs inputs_;
+    MainWindow window_;
+    QTimer closer_;
+    Sight first_;
+};
+
+/// Whether a row through the top panes has a long run of mid greys, which only a slice has.
 bool sliceIsOnScreen() {
     const QImage row = QGuiApplication::primaryScreen()->grabWindow(0, 300, 300, 900, 1).toImage();
     int greys = 0;
     for (int x = 0; x < row.width(); ++x) {
         const QRgb pixel = row.pixel(x, 0);
-        greys += qRed(pixel) == qBlue(pixel) && qRed(pixel) > 50 && qRed(pixel) < 110;
+        greys += qRed(pixel) == qBlue(pixel) && qRed(pixel) > 50 && qRed(pixel) < 190;
     }
     return greys > 40;
 }
 
-void timeFirstSlice(benchmark::State& state, const Layout& layout) {
-    const QString file = qt(benchFile(layout, 200).string());
-    while (state.KeepRunning()) {
+void addStart(const test::BenchInputs& inputs) {
+    addJob("start to first slice", 3, [&](benchmark::State&) {
         QProcess program;
         const Stopwatch stopwatch;
-        program.start(qt((binaryDir() / "pitchlens").string()), {file});
+        program.start(qt((test::binaryDir() / "pitchlens").string()),
+                      {qt(inputs.expected.string()), "--backend",
+                       inputs.backend == BackendChoice::Cuda ? "cuda" : "cpu"});
         while (!sliceIsOnScreen() && stopwatch.milliseconds() < 10000)
             std::this_thread::sleep_for(std::chrono::milliseconds(4));
-        state.SetIterationTime(stopwatch.milliseconds() / 1000);
+        const double took = stopwatch.milliseconds();
         program.kill();
         program.waitForFinished();
         while (sliceIsOnScreen())
             std::this_thread::sleep_for(std::chrono::milliseconds(10));
-    }
+        return took;
+    });
 }
 
-/// One frame of a gesture: from the event until the whole window is painted and flushed.
-void timeGesture(benchmark::State& state, const Layout& layout, const char* paneName, Qt::Key forth,
-                 Qt::Key back) {
-    MainWindow window(BackendChoice::Auto, cudaMayWork() ? Presentation::Interop : Presentation::Widget);
-    window.resize(1920, 1080);
-    window.show();
-    window.bench().open({benchFile(layout, 200)});
-    if (!QTest::qWaitFor([&] { return !window.bench().document().progress(); }, 60000))
-        return state.SkipWithError("the volume did not load");
-    QTest::qWait(1000);
-    auto* pane = window.findChild<ViewPane*>(paneName);
-    int painted = 0;
-    QObject::connect(pane, &ViewPane::painted, [&] { ++painted; });
-    for (int frame = 0; state.KeepRunning(); ++frame) {
-        const int before = painted;
-        QTest::keyClick(pane, frame % 60 < 30 ? forth : back);
-        while (painted == before)
-            QCoreApplication::processEvents();
+void addOpening(Session& session) {
+    addJob("open and load", 1, [&](benchmark::State& state) {
+        session.longestHold([&] { session.window().show(); });
+        const Stopwatch stopwatch;
+        const QObject scope;
+        QObject::connect(&session.bench().document(), &Document::measured, &scope,
+                         [&] { state.counters["done"] = stopwatch.milliseconds(); });
+        return session.longestHold([&] { session.open(); });
+    });
+    addJob("type a pitch", 1, [&](benchmark::State&) {
+        session.reset(Workspace::Slices);
+        auto* field = session.window().findChild<QLineEdit*>("pitch");
+        const Bytes wider = session.bench().state().sight().layout().pitch() + Bytes(16);
+        field->selectAll();
+        return session.longestHold([&] { QTest::keyClicks(field, QString::number(wider.count())); });
+    });
+    // The least that any frame can cost: nothing is drawn again.
+    addJob("repaint", 9,
+           [&](benchmark::State&) { return Session::turn([&] { session.window().update(); }); });
+}
+
+/// The mean time from a gesture to its picture, with the longest hold of the UI thread as a counter.
+void addGestures(Session& session, const std::string& paneName) {
+    using Gesture = void (*)(ViewPane&, int frame);
+    const std::pair<const char*, Gesture> gestures[] = {
+        {"step", [](ViewPane& pane,
+                    int frame) { QTest::keyClick(&pane, frame < 10 ? Qt::Key_PageUp : Qt::Key_PageDown); }},
+        {"drag",
+         [](ViewPane& pane, int frame) {
+             const QPoint from = pane.rect().center() + QPoint(frame, frame) * 4;
+             QTest::mousePress(&pane, Qt::LeftButton, {}, from);
+             QTest::mouseMove(&pane, from + QPoint(4, 4));
+             QTest::mouseRelease(&pane, Qt::LeftButton, {}, from + QPoint(4, 4));
+         }},
+        {"zoom", [](ViewPane& pane, int) {
+             QWheelEvent wheel(pane.rect().center(), {}, {}, {0, 120}, {}, Qt::ControlModifier,
+                               Qt::NoScrollPhase, false);
+             QApplication::sendEvent(&pane, &wheel);
+         }}};
+    for (const auto& [name, gesture] : gestures)
+        addJob(fmt::format("{} in {}", name, paneName), 1,
+               [&session, paneName, use = gesture](benchmark::State& state) {
+                   constexpr int frames = 20;
+                   session.reset(paneName == "memory" ? Workspace::Memory : Workspace::Slices);
+                   auto* pane = session.window().findChild<ViewPane*>(qt(paneName));
+                   double sum = 0, longest = 0;
+                   for (int frame = 0; frame < frames; ++frame) {
+                       const Stopwatch stopwatch;
+                       longest = std::max(longest, Session::turn([&] { use(*pane, frame); }));
+                       while (pane->easel().behind()) {
+                           std::this_thread::sleep_for(std::chrono::microseconds(200));
+                           longest = std::max(longest, Session::turn([] {}));
+                       }
+                       QCoreApplication::processEvents();
+                       sum += stopwatch.milliseconds();
+                   }
+                   state.counters["longest"] = longest;
+                   return sum / frames;
+               });
+}
+
+void addMenuEntries(Session& session) {
+    for (QAction* action : session.window().findChildren<QAction*>()) {
+        const QString name = action->objectName();
+        if (name.isEmpty() || name.startsWith("_q") || name == "quit" || name.startsWith("example:"))
+            continue;
+        addJob("menu: " + name.toStdString(), 1, [&session, action](benchmark::State& state) {
+            session.reset(Workspace::Slices);
+            if (!action->isEnabled())
+                session.reset(Workspace::Memory);
+            state.counters["disabled"] = !action->isEnabled();
+            const bool wasChecked = action->isChecked();
+            const double hold = session.longestHold([action] { action->trigger(); });
+            return action->isChecked() == wasChecked
+                       ? hold
+                       : std::max(hold, session.longestHold([action] { action->trigger(); }));
+        });
     }
-    state.counters["fps"] = {static_cast<double>(state.iterations()), benchmark::Counter::kIsRate};
 }
 
 } // namespace
 } // namespace pitchlens
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) { // NOLINT(bugprone-exception-escape): tests/bench/run shows the message
     using namespace pitchlens;
+    const test::BenchInputs inputs(argc, argv);
     const test::TempDir settings;
     qputenv("XDG_CONFIG_HOME", settings.path().c_str());
-    benchmark::Initialize(&argc, argv);
     const QApplication application(argc, argv);
-    const Layout large = test::headlineLayout(cudaMayWork()),
-                 small = Layout::dense({64, 64, 93}, {ScalarType::I16, 1});
-    for (const Layout& layout : {large, small})
-        benchmark::RegisterBenchmark((describe(layout) + ": start to first slice").c_str(), timeFirstSlice,
-                                     layout)
-            ->Unit(benchmark::kMillisecond)
-            ->UseManualTime()
-            ->Iterations(5);
-    benchmark::RegisterBenchmark((describe(large) + ": step through XY").c_str(), timeGesture, large, "xy",
-                                 Qt::Key_PageUp, Qt::Key_PageDown)
-        ->Unit(benchmark::kMillisecond)
-        ->UseRealTime()
-        ->Iterations(120);
-    const Layout cube = Layout::dense({256, 256, 256}, {ScalarType::U16, 1});
-    benchmark::RegisterBenchmark((describe(cube) + ": turn in 3D").c_str(), timeGesture, cube, "3d",
-                                 Qt::Key_Left, Qt::Key_Right)
-        ->Unit(benchmark::kMillisecond)
-        ->UseRealTime()
-        ->Iterations(60);
+    addStart(inputs);
+    Session session(inputs);
+    addOpening(session);
+    for (const char* pane : {"xy", "xz", "yz", "3d", "memory"})
+        addGestures(session, pane);
+    addMenuEntries(session);
     benchmark::RunSpecifiedBenchmarks();
 }

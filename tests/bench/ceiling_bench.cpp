@@ -1,0 +1,74 @@
+// Times the plainest code that moves a file's bytes. Nothing that must move as many can be faster.
+
+#include "gpu/host/descriptor.h"
+#include "gpu/host/host_bytes.h"
+#include "gpu/host/parallel.h"
+#include "gpu/host/stopwatch.h"
+#include "gpu/kernels/host_device.h"
+#include "tests/bench/bench_inputs.h"
+
+#if PITCHLENS_HAS_CUDA
+#include "gpu/cuda/runtime.h"
+#endif
+
+#include <fcntl.h>
+#include <numeric>
+
+namespace pitchlens {
+namespace {
+
+template <class Job>
+void addCeiling(const char* name, Job job) {
+    test::addJob(name, 5, [job](benchmark::State&) {
+        const Stopwatch stopwatch;
+        job();
+        return stopwatch.milliseconds();
+    });
+}
+
+PITCHLENS_VECTORISED std::byte combined(std::span<const std::byte> bytes) {
+    return std::accumulate(bytes.begin(), bytes.end(), std::byte{}, std::bit_or());
+}
+
+void readAll(std::span<const std::byte> bytes) {
+    parallelFor(std::ssize(bytes), 4 << 20, [bytes](std::int64_t begin, std::int64_t end) {
+        benchmark::DoNotOptimize(combined(bytes.subspan(begin, end - begin)));
+    });
+}
+
+void writeAll(std::span<const std::byte> bytes, const std::filesystem::path& folder) {
+    const Descriptor file(open(folder.c_str(), O_WRONLY | O_TMPFILE, 0600));
+    if (write(file.get(), bytes.data(), bytes.size()) != std::ssize(bytes))
+        throw Error("cannot write to " + folder.string());
+}
+
+#if PITCHLENS_HAS_CUDA
+void addDeviceCeilings(Bytes size) {
+    const auto pinned = std::make_shared<cuda::PinnedMemory>();
+    cuda::check(cudaMallocHost(pinned->out(), size.count()), "pin memory");
+    const auto device = std::make_shared<cuda::DeviceMemory>(cuda::allocate(size, "a buffer"));
+    addCeiling("upload", [=] { cuda::copyBytes(device->get(), pinned->get(), size.count()); });
+    // Reading one half and writing the other moves as many bytes as reading it all.
+    addCeiling("device", [=, half = size.count() / 512 * 256] {
+        cuda::copyBytes(static_cast<std::byte*>(device->get()) + half, device->get(), half);
+    });
+}
+#endif
+
+} // namespace
+} // namespace pitchlens
+
+int main(int argc, char** argv) { // NOLINT(bugprone-exception-escape): tests/bench/run shows the message
+    using namespace pitchlens;
+    const test::BenchInputs inputs(argc, argv);
+    const SharedBytes file = mapFile(inputs.expected);
+    addCeiling("map", [&] { readAll(mapFile(inputs.expected)->span()); });
+    addCeiling("read", [&] { readAll(file->span()); });
+    addCeiling("write", [&] { writeAll(file->span(), inputs.expected.parent_path()); });
+#if PITCHLENS_HAS_CUDA
+    if (inputs.backend == BackendChoice::Cuda)
+        addDeviceCeilings(file->size());
+#endif
+    benchmark::RunSpecifiedBenchmarks();
+    benchmark::ClearRegisteredBenchmarks();
+}
