@@ -13,6 +13,12 @@ namespace {
 
 thread_local double drawTime = 0;
 
+template <class Work>
+[[gnu::flatten]] void runEach(const Work& work, std::int64_t begin, std::int64_t end) {
+    for (std::int64_t index = begin; index < end; ++index)
+        work(index);
+}
+
 class CpuBackend final : public Backend {
 public:
     std::string_view id() const override { return "cpu"; }
@@ -63,12 +69,7 @@ public:
 
     void run(const Task& task, Progress& progress) override {
         parallelFor(task.count, 512, [&](std::int64_t begin, std::int64_t end) {
-            std::visit(
-                [&](const auto& work) {
-                    for (std::int64_t index = begin; index < end; ++index)
-                        work(index);
-                },
-                task.work);
+            std::visit([&](const auto& work) { runEach(work, begin, end); }, task.work);
             progress.advance(end - begin);
         });
     }

@@ -1,86 +1,78 @@
 #include "gpu/backend/from_tallies.h"
 #include "gpu/cpu/cpu_passes.h"
+#include "gpu/cpu/mismatch_flags.h"
 
 #include <atomic>
 
 namespace pitchlens::cpu {
 namespace {
 
-using Doubles = ScalarCodec<ScalarType::F64, std::uint64_t, double>;
+using Flags = std::span<std::uint8_t>;
 
-/// Compares little-endian runs of one type. With one channel the loop is vectorised.
-PITCHLENS_VECTORISED RunDifference compareAlike(const std::byte* expected, const std::byte* actual,
-                                                int voxels, ElementType type, const Tolerance& tolerance) {
-    return withCodec(type.scalar, [&]<class Codec>(Codec) {
-        const SameTypeRuns<Codec> runs{expected, actual, Endian::Little, Endian::Little, tolerance};
-        return type.channels == 1 ? compareRun(0, voxels, 1, 1, runs)
-                                  : compareRun(0, voxels, 1, type.channels, runs);
-    });
+PITCHLENS_VECTORISED int countOf(Flags flags) {
+    int count = 0;
+    for (const std::uint8_t flag : flags)
+        count += flag;
+    return count;
 }
 
-/// Rewrites scalars as little-endian ones of the same type, or as doubles.
-PITCHLENS_VECTORISED void rewrite(const std::byte* from, std::int64_t scalars, const Layout& layout,
-                                  bool asDoubles, std::byte* __restrict to) {
-    withCodec(layout.type().scalar, [&]<class Codec>(Codec) {
-        const auto each = [&](auto convert) {
-            for (std::int64_t i = 0; i < scalars; ++i) {
-                const auto value = convert(from + i * sizeof(typename Codec::Bits));
-                std::memcpy(to + i * sizeof value, &value, sizeof value);
-            }
-        };
-        const Endian endian = layout.endian();
-        if (asDoubles)
-            each([endian](const std::byte* at) { return static_cast<double>(Codec::load(at, endian)); });
-        else
-            each([endian](const std::byte* at) { return Codec::loadBits(at, endian); });
-    });
+/// The first flag that is set, or the size.
+std::int64_t firstOf(Flags flags) {
+    const auto* found = static_cast<const std::uint8_t*>(std::memchr(flags.data(), 1, flags.size()));
+    return found ? found - flags.data() : std::ssize(flags);
 }
 
-bool fitsInDouble(ScalarType type) {
-    return type != ScalarType::U64 && type != ScalarType::I64;
+/// The last flag that is set, or -1.
+std::int64_t lastOf(Flags flags) {
+    const auto* found = static_cast<const std::uint8_t*>(memrchr(flags.data(), 1, flags.size()));
+    return found ? found - flags.data() : -1;
 }
 
-RunDifference compareVoxels(const VolumePair& pair, Voxel start, int voxels) {
-    const ElementType type = pair.actual.layout.type();
-    const bool asDoubles = !pair.sameType();
-    if (asDoubles && (pair.tolerance.ulps > 0 || !fitsInDouble(type.scalar) ||
-                      !fitsInDouble(pair.expected.layout.type().scalar)))
-        return compareRun(0, voxels, 1, type.channels, [&](int i) { return pair.anyTypeAt(start, i); });
-
-    const ElementType common{asDoubles ? Doubles::type : type.scalar, type.channels};
-    const auto inCommonForm = [&](const VolumeView& volume, std::vector<std::byte>& scratch) {
-        if (volume.layout.type() == common && volume.layout.endian() == Endian::Little)
-            return volume.at(start);
-        scratch.resize(greater<std::size_t>(scratch.size(), (common.size() * voxels).count()));
-        rewrite(volume.at(start), std::int64_t{voxels} * type.channels, volume.layout, asDoubles,
-                scratch.data());
-        return static_cast<const std::byte*>(scratch.data());
+/// Counts the flags of a piece's voxels, and widens the tally's box to hold them.
+int addFlags(Flags flags, const Piece& piece, Extent extent, ComparisonTally& tally) {
+    const int count = countOf(flags);
+    if (count == 0)
+        return 0;
+    const std::int64_t width = piece.xs.size();
+    const auto voxelAt = [&](std::int64_t i) {
+        return Voxel{piece.xs.begin + i % width, piece.ys.begin + i / width, piece.z};
     };
-    thread_local std::vector<std::byte> expectedScratch, actualScratch;
-    const std::byte* expected = inCommonForm(pair.expected, expectedScratch);
-    const std::byte* actual = inCommonForm(pair.actual, actualScratch);
-    if (std::memcmp(expected, actual, (common.size() * voxels).count()) == 0)
-        return {};
-    return compareAlike(expected, actual, voxels, common, pair.tolerance);
+    const Voxel first = voxelAt(firstOf(flags)), last = voxelAt(lastOf(flags));
+    tally = tally + ComparisonTally{count, extent.indexOf(first), first, last};
+    // Only the columns outside the box can widen it, and soon there are none.
+    std::int64_t left = lesser(tally.low.x - piece.xs.begin, width),
+                 right = greater<std::int64_t>(tally.high.x - piece.xs.begin, -1);
+    for (std::int64_t y = 0; y < piece.ys.size() && (left > 0 || right < width - 1); ++y) {
+        const Flags row = flags.subspan(y * width, width);
+        if (left > 0)
+            left = firstOf(row.first(left));
+        if (right < width - 1)
+            right += 1 + lastOf(row.subspan(right + 1));
+    }
+    tally.low.x = piece.xs.begin + left;
+    tally.high.x = piece.xs.begin + right;
+    return count;
 }
 
 /// Returns the piece's mismatches.
-std::int64_t comparePiece(const VolumePair& pair, const Piece& piece, ComparisonTally& tally) {
-    const Layout& layout = pair.actual.layout;
-    const Voxel corner{piece.xs.begin, piece.ys.begin, piece.z};
-    if (pair.sameEncoding() && isOneRun(pair.expected, piece) && isOneRun(pair.actual, piece) &&
-        std::memcmp(pair.expected.at(corner), pair.actual.at(corner),
-                    (layout.type().size() * piece.xs.size() * piece.ys.size()).count()) == 0)
-        return 0;
-    const std::int64_t before = tally.mismatches;
-    for (std::int64_t y = piece.ys.begin; y < piece.ys.end; ++y) {
-        const Span held = pair.held(piece.xs, y, piece.z);
-        const Voxel start{held.begin, y, piece.z};
-        if (!held.empty())
-            tally.add(compareVoxels(pair, start, static_cast<int>(held.size())), start, layout.extent());
-        tally.addMissing({held.end, piece.xs.end}, y, piece.z, layout.extent());
+int comparePiece(const VolumePair& pair, const Piece& piece, ComparisonTally& tally) {
+    const std::int64_t width = piece.xs.size();
+    thread_local std::vector<std::uint8_t> scratch;
+    scratch.resize(greater<std::size_t>(scratch.size(), width * piece.ys.size()));
+    const Flags flags(scratch.data(), width * piece.ys.size());
+    if (isOneRun(pair.expected, piece) && isOneRun(pair.actual, piece)) {
+        if (!flagMismatches(pair, {piece.xs.begin, piece.ys.begin, piece.z}, flags, tally))
+            return 0;
+    } else {
+        for (std::int64_t y = piece.ys.begin; y < piece.ys.end; ++y) {
+            const Flags row = flags.subspan((y - piece.ys.begin) * width, width);
+            const std::int64_t held = pair.held(piece.xs, y, piece.z).size();
+            if (held > 0 && !flagMismatches(pair, {piece.xs.begin, y, piece.z}, row.first(held), tally))
+                std::ranges::fill(row.first(held), 0);
+            std::ranges::fill(row.subspan(held), 1);
+        }
     }
-    return tally.mismatches - before;
+    return addFlags(flags, piece, pair.actual.layout.extent(), tally);
 }
 
 } // namespace
@@ -90,7 +82,7 @@ Comparison compare(const VolumePair& pair, Progress& progress) {
     std::vector<std::int64_t> perSlice(layout.extent().depth);
     const auto parts = overPieces<ComparisonTally>(
         layout, "Comparing", progress, [&](const Piece& piece, ComparisonTally& part) {
-            if (const std::int64_t mismatches = comparePiece(pair, piece, part))
+            if (const int mismatches = comparePiece(pair, piece, part))
                 std::atomic_ref(perSlice[piece.z]) += mismatches;
         });
     return comparisonFrom(parts, layout, std::move(perSlice));

@@ -40,17 +40,35 @@ PITCHLENS_VECTORISED Tally tallyRun(const std::byte* at, std::int64_t scalars, c
 
 /// Neighbours often share a bin. Counting them in turn into several tables keeps each from waiting for the
 /// last.
-using Bins = std::array<std::array<std::int64_t, Binning::maxBins>, 4>;
+constexpr int binTables = 8;
+using Bins = std::array<std::array<std::uint32_t, Binning::maxBins + 1>, binTables>;
+
+PITCHLENS_VECTORISED void findBins(const std::byte* at, std::int64_t scalars, const Layout& layout,
+                                   Binning binning, int* __restrict bins) {
+    withCodec(layout.type().scalar, [&]<class Codec>(Codec) {
+        const double scale = binning.binsPerUnit();
+        const auto each = [&](Endian endian) {
+            for (std::int64_t i = 0; i < scalars; ++i)
+                bins[i] = binning.binOf(
+                    static_cast<double>(Codec::load(at + i * sizeof(typename Codec::Bits), endian)), scale);
+        };
+        layout.endian() == Endian::Big ? each(Endian::Big) : each(Endian::Little);
+    });
+}
 
 void binRun(const std::byte* at, std::int64_t scalars, const Layout& layout, const Binning& binning,
-            Bins& bins) {
-    withCodec(layout.type().scalar, [&]<class Codec>(Codec) {
-        const Binning local = binning;
-        const Layout shape = layout;
-        std::size_t turn = 0;
-        local.sort<Codec>(at, static_cast<int>(scalars), 0, shape, local.binsPerUnit(),
-                          [&](int bin) { ++bins[turn++ % bins.size()][bin]; });
-    });
+            Bins& counts) {
+    thread_local std::vector<int> scratch;
+    scratch.resize(greater<std::size_t>(scratch.size(), scalars));
+    const int* bins = scratch.data();
+    findBins(at, scalars, layout, binning, scratch.data());
+    const std::int64_t stride = binning.channel < 0 ? 1 : layout.type().channels;
+    std::int64_t i = greater(binning.channel, 0) % stride;
+    for (; i + (binTables - 1) * stride < scalars; i += binTables * stride)
+        for (int table = 0; table < binTables; ++table)
+            ++counts[table][bins[i + table * stride]];
+    for (; i < scalars; i += stride)
+        ++counts[0][bins[i]];
 }
 
 } // namespace

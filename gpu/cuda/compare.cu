@@ -34,7 +34,7 @@ __device__ RunDifference compareVoxels(const VolumePair& pair, Voxel start, int 
                           [&](int i) { return pair.anyTypeAt(start, i); });
     } else {
         const SameTypeRuns<Codec> runs = pair.sameTypeRuns<Codec>(start);
-        if (pair.sameEncoding() &&
+        if (sameEncoding(pair.expected.layout, pair.actual.layout) &&
             sameBytes(runs.expected, runs.actual, static_cast<int>(type.size().count()) * voxels))
             return {};
         return type.channels == 1 ? compareRun(lane(), voxels, warpLanes, 1, runs)

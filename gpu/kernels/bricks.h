@@ -44,6 +44,9 @@ struct BrickGrid {
         const int by = shift - 2;
         return std::uint64_t{1} << ((voxel.z >> by & 3) * 16 + (voxel.y >> by & 3) * 4 + (voxel.x >> by & 3));
     }
+    constexpr std::uint64_t cellsOfRow(std::int64_t y, std::int64_t z) const {
+        return cellOf({0, y, z}) * 15;
+    }
 };
 
 /// Calls `visit(xs, y, z)` for the rows of a cube, grown by `apron`, as far as they lie within `extent`.
@@ -65,24 +68,67 @@ struct MeasureBricks {
     BrickGrid grid;
     Brick* bricks = nullptr;
 
+    /// The host takes scalars a vector at a time. The device's vectors are its warps.
+#ifdef __CUDA_ARCH__
+    static constexpr int lanes = 1;
+#else
+    static constexpr int lanes = 8;
+#endif
+
+    /// Raises each of `found` to the greatest of its share of a run.
+    template <class Codec>
+    PITCHLENS_HD static void raise(typename Codec::Value* found, const std::byte* run, std::int64_t scalars,
+                                   Endian endian) {
+        constexpr std::size_t size = sizeof(typename Codec::Bits);
+        if (scalars < lanes) {
+            for (std::int64_t i = 0; i < scalars; ++i)
+                found[0] = greater(found[0], Codec::load(run + i * size, endian));
+            return;
+        }
+        // The last vector overlaps the one before, which does no harm to a maximum.
+        for (std::int64_t i = 0; i < scalars; i += lanes) {
+            const std::byte* from = run + lesser(i, scalars - lanes) * size;
+            PITCHLENS_SIMD()
+            for (int lane = 0; lane < lanes; ++lane)
+                found[lane] = greater(found[lane], Codec::load(from + lane * size, endian));
+        }
+    }
+
     /// Filtering reaches one voxel past the brick.
     PITCHLENS_HD float maxOf(const VolumeView& volume, Voxel brick) const {
-        const Layout& layout = volume.layout;
+        const Layout layout = volume.layout;
+        const bool whole = volume.size >= layout.end();
         const double greatest = withCodec(layout.type().scalar, [&]<class Codec>(Codec) {
-            auto found = std::numeric_limits<typename Codec::Value>::lowest();
+            typename Codec::Value found[lanes];
+            for (auto& value : found)
+                value = std::numeric_limits<typename Codec::Value>::lowest();
             forEachInCube(
                 brick, grid.shift, 1, layout.extent(), [&](Span xs, std::int64_t y, std::int64_t z) {
-                    const std::byte* row = volume.at({xs.begin, y, z});
+                    const std::byte* run = volume.at(layout.address({xs.begin, y, z}));
                     const std::int64_t scalars =
-                        xs.within(0, volume.heldInRow(y, z)).size() * layout.type().channels;
-                    for (std::int64_t i = 0; i < scalars; ++i)
-                        found = greater(found,
-                                        Codec::load(row + i * sizeof(typename Codec::Bits), layout.endian()));
+                        (whole ? xs : xs.within(0, volume.heldInRow(y, z))).size() * layout.type().channels;
+                    layout.endian() == Endian::Big ? raise<Codec>(found, run, scalars, Endian::Big)
+                                                   : raise<Codec>(found, run, scalars, Endian::Little);
                 });
-            return static_cast<double>(found);
+            for (const auto value : found)
+                found[0] = greater(found[0], value);
+            return static_cast<double>(found[0]);
         });
         const auto rounded = static_cast<float>(greatest);
         return rounded < greatest ? std::nextafter(rounded, HUGE_VALF) : rounded;
+    }
+
+    PITCHLENS_HD void addMarks(Brick& brick, Span xs, std::int64_t y, std::int64_t z) const {
+        const Marks possible =
+            likelyInRow(subject, xs, y, z, marksAround(subject, xs, {y, y + 1}, z) & marks::ofVoxels);
+        for (std::int64_t x = xs.begin; possible && x < xs.end; ++x) {
+            const std::uint64_t cell = grid.cellOf({x, y, z});
+            const Marks wanted = brick.cells & cell ? possible & ~brick.marks : possible;
+            if (const Marks found = wanted ? marksAt(subject, {x, y, z}, wanted) : 0) {
+                brick.marks |= found;
+                brick.cells |= cell;
+            }
+        }
     }
 
     PITCHLENS_HD void operator()(std::int64_t index) const {
@@ -90,15 +136,9 @@ struct MeasureBricks {
         Brick brick{subject.compared ? greater(maxOf(subject.actual, at), maxOf(subject.expected, at))
                                      : maxOf(subject.actual, at)};
         forEachInCube(at, grid.shift, 0, subject.file.extent(), [&](Span xs, std::int64_t y, std::int64_t z) {
-            const Marks possible = marksAround(subject, xs, {y, y + 1}, z) & marks::ofVoxels;
-            for (std::int64_t x = xs.begin; possible && x < xs.end; ++x) {
-                const std::uint64_t cell = grid.cellOf({x, y, z});
-                if (const Marks found = marksAt(subject, {x, y, z},
-                                                brick.cells & cell ? possible & ~brick.marks : possible)) {
-                    brick.marks |= found;
-                    brick.cells |= cell;
-                }
-            }
+            if (const Marks possible = possibleMarks(subject, z) & marks::ofVoxels;
+                possible & ~brick.marks || (possible && ~brick.cells & grid.cellsOfRow(y, z)))
+                addMarks(brick, xs, y, z);
         });
         bricks[index] = brick;
     }

@@ -18,12 +18,10 @@ template <class Differ>
 PITCHLENS_HD RunDifference compareRun(int begin, int end, int step, int channels, Differ differ) {
     int mismatches = 0, first = INT_MAX, last = -1;
     double maxError = 0, squares = 0;
-    PITCHLENS_SIMD(reduction(+ : mismatches, squares) reduction(min : first) reduction(max : last, maxError))
     for (int x = begin; x < end; x += step) {
         int mismatch = 0;
         for (int channel = 0; channel < channels; ++channel) {
-            // Not const: GCC 12 would keep it in memory, and give up on vectorising.
-            Difference found = differ(x * channels + channel);
+            const Difference found = differ(x * channels + channel);
             mismatch |= found.mismatch;
             maxError = greater(maxError, found.error);
             squares += found.error * found.error;
@@ -55,10 +53,6 @@ struct VolumePair {
     Tolerance tolerance;
 
     constexpr bool sameType() const { return expected.layout.type() == actual.layout.type(); }
-    /// Whether equal bytes mean equal values.
-    constexpr bool sameEncoding() const {
-        return sameType() && expected.layout.endian() == actual.layout.endian();
-    }
     /// The part of `xs` that neither volume is missing.
     constexpr Span held(Span xs, std::int64_t y, std::int64_t z) const {
         return {xs.begin,

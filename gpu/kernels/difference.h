@@ -51,13 +51,19 @@ PITCHLENS_HD Difference judge(double expected, double actual, double gap, bool n
     return {static_cast<bool>((finite & !close) | (!finite & !same)), finite ? gap : 0.0};
 }
 
+/// How many values of their type lie between two scalars.
+template <class Codec>
+constexpr typename Codec::Bits stepsBetween(typename Codec::Bits a, typename Codec::Bits b) {
+    const auto from = rankOf<Codec>(a), to = rankOf<Codec>(b);
+    return static_cast<typename Codec::Bits>(greater(from, to) - lesser(from, to));
+}
+
 /// For two scalars of one type.
 template <class Codec>
 PITCHLENS_HD Difference difference(typename Codec::Bits expected, typename Codec::Bits actual,
                                    const Tolerance& tolerance) {
     using Bits = typename Codec::Bits;
-    const Bits from = rankOf<Codec>(expected), to = rankOf<Codec>(actual);
-    const auto steps = static_cast<Bits>(greater(from, to) - lesser(from, to));
+    const Bits steps = stepsBetween<Codec>(expected, actual);
     const auto allowed =
         static_cast<Bits>(lesser<std::uint64_t>(tolerance.ulps, static_cast<Bits>(~Bits{0})));
     const auto e = static_cast<double>(Codec::decode(expected)),
@@ -98,6 +104,11 @@ PITCHLENS_HD Difference difference(Scalar expected, Scalar actual, const Toleran
         tolerance.ulps > 0 && gap <= static_cast<double>(tolerance.ulps) *
                                          greater(stepAt(e, expected.type), stepAt(e, actual.type));
     return judge(e, a, gap, near, tolerance);
+}
+
+/// Whether equal bytes mean equal values.
+constexpr bool sameEncoding(const Layout& a, const Layout& b) {
+    return a.type() == b.type() && a.endian() == b.endian();
 }
 
 /// Whether any channel of a voxel is out of tolerance, or the voxel is missing from either volume.

@@ -11,7 +11,8 @@
 
 /// Compiles a function, with all that it calls, once for each vector width. The loader picks the best.
 #if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
-#define PITCHLENS_VECTORISED __attribute__((flatten, target_clones("arch=x86-64-v3", "default")))
+#define PITCHLENS_VECTORISED                                                                                 \
+    __attribute__((flatten, target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
 #else
 #define PITCHLENS_VECTORISED
 #endif

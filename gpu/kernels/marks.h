@@ -36,9 +36,32 @@ PITCHLENS_HD Marks marksAt(const Subject& subject, Voxel voxel, Marks wanted) {
     return found & wanted;
 }
 
+/// Whether both volumes have the same bytes for some voxels of a row, so that none of those can mismatch.
+inline bool sameBytesInRow(const Subject& subject, Span xs, std::int64_t y, std::int64_t z) {
+    const VolumeView &expected = subject.expected, &actual = subject.actual;
+    const Bytes size = actual.layout.type().size() * xs.size();
+    const Bytes from = expected.layout.address({xs.begin, y, z}),
+                to = actual.layout.address({xs.begin, y, z});
+    if (!sameEncoding(expected.layout, actual.layout) || from + size > expected.size ||
+        to + size > actual.size)
+        return false;
+    return __builtin_memcmp(expected.at(from), actual.at(to), size.count()) == 0;
+}
+
+/// Drops those of `wanted` that a quick look shows some voxels of a row not to have.
+PITCHLENS_HD Marks likelyInRow(const Subject& subject, Span xs, std::int64_t y, std::int64_t z,
+                               Marks wanted) {
+#ifndef __CUDA_ARCH__ // On the device, bytes are slower to compare than voxels.
+    if (wanted & marks::mismatch && !xs.empty() && sameBytesInRow(subject, xs, y, z))
+        return wanted & ~marks::mismatch;
+#endif
+    return wanted;
+}
+
 /// Those of `wanted` that some voxels of a row have.
 PITCHLENS_HD Marks marksInRow(const Subject& subject, Span xs, std::int64_t y, std::int64_t z, Marks wanted) {
     Marks found = 0;
+    wanted = likelyInRow(subject, xs, y, z, wanted);
     for (std::int64_t x = xs.begin; x < xs.end && found != wanted; ++x)
         found |= marksAt(subject, {x, y, z}, wanted & ~found);
     return found;

@@ -79,7 +79,7 @@ struct BrickMap {
         }
     }
 
-    /// The samples of a ray in the coarse brick that has the greatest value.
+    /// The samples of a ray in the coarse brick that has the greatest value, unless they are most of the ray.
     PITCHLENS_HD Span likeliestPeak(const Ray& ray) const {
         Span peak;
         float greatest = -HUGE_VALF;
@@ -91,7 +91,7 @@ struct BrickMap {
                 peak = {from, sample};
             }
         }
-        return peak;
+        return peak.size() * 3 < ray.end - ray.begin ? peak : Span{};
     }
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gpu/kernels/subject.h"
+#include "gpu/layout/line_position.h"
 
 namespace pitchlens {
 
@@ -33,10 +34,8 @@ struct ReadAs {
 constexpr int byteAt(const Subject& subject, const Layout& space, Bytes address) {
     if (address < space.offset() || address >= space.paddedEnd())
         return -1;
-    const std::int64_t z = (address - space.offset()) / space.slicePitch();
-    const Bytes inSlice = address - space.address({0, 0, z});
-    const std::int64_t y = inSlice / space.pitch();
-    return subject.byteAt((inSlice - space.pitch() * y).count(), y, z);
+    const LinePosition at = linePosition(space, address);
+    return subject.byteAt(at.column.count(), at.y, at.z);
 }
 
 /// One channel of the element that starts at any address of `space`, aligned or not. Bytes outside read as 0.

@@ -74,6 +74,12 @@ struct Binning {
 
     constexpr double binsPerUnit() const { return 0.5 * bins / (high * 0.5 - low * 0.5); }
 
+    /// `scale` is binsPerUnit(). A value that is not finite gets maxBins, which is no bin.
+    constexpr int binOf(double value, double scale) const {
+        const double place = (value - low) * scale;
+        return static_cast<int>(!isFinite(value) ? maxBins : place > 0 ? lesser(place, bins - 1.0) : 0.0);
+    }
+
     /// Calls `count(bin)` for each finite scalar of the channel. `index` is the first one's place in its row.
     template <class Codec, class Count>
     PITCHLENS_HD void sort(const std::byte* at, int scalars, std::int64_t index, const Layout& layout,
@@ -82,9 +88,8 @@ struct Binning {
         int toGo = channels == 1 ? 0 : static_cast<int>((channels + channel - index % channels) % channels);
         for (int i = 0; i < scalars; ++i, toGo = (toGo == 0 ? channels : toGo) - 1) {
             const auto value = Codec::load(at + i * sizeof(typename Codec::Bits), layout.endian());
-            const double place = (static_cast<double>(value) - low) * scale;
-            if (toGo == 0 && isFinite(value))
-                count(place > 0 ? static_cast<int>(lesser(place, bins - 1.0)) : 0);
+            if (const int bin = binOf(static_cast<double>(value), scale); toGo == 0 && bin < maxBins)
+                count(bin);
         }
     }
 };

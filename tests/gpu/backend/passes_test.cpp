@@ -2,13 +2,17 @@
 #include "gpu/inspect/value_range.h"
 #include "gpu/kernels/scene.h"
 #include "gpu/kernels/tally.h"
+#include "gpu/layout/text.h"
 #include "tests/support/backend_fixture.h"
 #include "tests/support/files.h"
 #include "tests/support/volumes.h"
 
 #include <cmath>
 #include <fstream>
+#include <map>
 #include <numeric>
+#include <random>
+#include <set>
 
 namespace pitchlens {
 namespace {
@@ -100,6 +104,51 @@ TEST_P(Passes, ComparesAcrossTypesPitchesAndByteOrders) {
                 EXPECT_DOUBLE_EQ(found.rmsError, std::sqrt(18.0 / (67 * 13 * 5 * channels)));
                 EXPECT_THAT(found.perSlice, testing::ElementsAre(0, 1, 0, 1, 0));
             }
+}
+
+TEST_P(Passes, ComparesRandomShapesAsAPlainLoopDoes) {
+    std::minstd_rand random(1);
+    const auto below = [&](std::int64_t end) { return static_cast<std::int64_t>(random() % end); };
+    for (int round = 0; round < 120; ++round) {
+        const std::int64_t width = std::array{1, 3, 70, 9001}[below(4)];
+        const Extent extent{width, 1 + below(20000 / width), 1 + below(2)};
+        const ElementType type{allScalarTypes[below(std::ssize(allScalarTypes))],
+                               1 + static_cast<int>(below(5))};
+        const Layout dense = Layout::dense(extent, type);
+        const std::int64_t tolerance = below(3);
+        std::map<std::pair<std::int64_t, int>, std::int64_t> errors; // By voxel and channel.
+        for (std::int64_t left = 1 + below(12); left > 0; --left)
+            errors[{below(extent.voxels()), static_cast<int>(below(type.channels))}] = 1 + below(9);
+        const auto spoiled = [&](Voxel voxel, int channel) {
+            const auto found = errors.find({extent.indexOf(voxel), channel});
+            return ripple(voxel, channel) + static_cast<double>(found == errors.end() ? 0 : found->second);
+        };
+        const Comparison found = *inspect({makeVolume(below(2) ? dense : dense.pitched(Bytes(64)), spoiled),
+                                           makeVolume(dense, ripple),
+                                           nullptr,
+                                           {static_cast<double>(tolerance) + 0.5}})
+                                      .comparison;
+
+        std::set<std::int64_t> wrong, xs, ys;
+        std::int64_t largest = 0;
+        for (const auto& [place, error] : errors) {
+            largest = std::max(largest, error);
+            if (error > tolerance) {
+                wrong.insert(place.first);
+                xs.insert(place.first % width);
+                ys.insert(place.first / width % extent.height);
+            }
+        }
+        SCOPED_TRACE(describe(dense));
+        EXPECT_EQ(found.maxAbsError, largest);
+        ASSERT_EQ(found.mismatches, std::ssize(wrong));
+        if (wrong.empty())
+            continue;
+        EXPECT_EQ(found.first, extent.voxelAt(*wrong.begin()));
+        const auto [pos, size] = found.bounds;
+        EXPECT_EQ(std::tuple(pos.x, pos.x + size.width - 1, pos.y, pos.y + size.height - 1),
+                  std::tuple(*xs.begin(), *xs.rbegin(), *ys.begin(), *ys.rbegin()));
+    }
 }
 
 TEST_P(Passes, AppliesEachTolerance) {
