@@ -1,3 +1,5 @@
+find_library(SPNG_LIBRARY spng REQUIRED)
+
 pitchlens_library(app_window
     SOURCES
         comparison_controls.cpp
@@ -33,7 +35,9 @@ pitchlens_library(app_window
     PUBLIC
         app_examples
         app_formats
-        widgets)
+        widgets
+    PRIVATE
+        ${SPNG_LIBRARY})
 set_target_properties(app_window PROPERTIES AUTOMOC ON)
 target_precompile_headers(app_window REUSE_FROM widgets)
 add_subdirectory(code)
