@@ -2,6 +2,7 @@ pitchlens_library(widgets
     SOURCES
         background_job.cpp
         colour_maps.cpp
+        easel.cpp
         legible_style.cpp
         sight.cpp
         sight_text.cpp

@@ -2,7 +2,6 @@
 
 #include "gpu/layout/error.h"
 #include "widgets/views/overlay.h"
-#include "widgets/views/picture.h"
 
 #include <QKeyEvent>
 #include <QPainter>
@@ -21,15 +20,10 @@ ViewPane::ViewPane(ViewState& state, const View& view, Presentation presentation
     setFocusPolicy(Qt::WheelFocus);
     setMinimumSize(120, 90);
     surface_->setAttribute(Qt::WA_TransparentForMouseEvents);
-    rest_.setSingleShot(true);
-    rest_.setInterval(120);
-    connect(&rest_, &QTimer::timeout, this, &ViewPane::refine);
+    connect(&easel_, &Easel::changed, surface_, qOverload<>(&QWidget::update));
     connect(&state, &ViewState::changed, surface_, qOverload<>(&QWidget::update));
     // A hidden pane must not keep a closed volume's memory.
-    connect(&state, &ViewState::inspectionChanged, this, [this] {
-        drawn_ = {};
-        refiner_.cancel();
-    });
+    connect(&state, &ViewState::inspectionChanged, this, &ViewPane::forgetPicture);
     connect(&state, &ViewState::cursorMoved, this, [this] {
         if (isVisible())
             apply([this](const Stage& stage, Look& look) { view_->reveal(stage, look); });
@@ -42,9 +36,13 @@ ViewPane::~ViewPane() {
 
 void ViewPane::setView(const View& view) {
     view_ = &view;
-    drawn_ = {};
-    refiner_.cancel();
+    forgetPicture();
     surface_->update();
+}
+
+void ViewPane::forgetPicture() {
+    asked_ = {};
+    easel_.forget();
 }
 
 Stage ViewPane::stage() const {
@@ -61,7 +59,6 @@ void ViewPane::paintSurface(QPainter& painter, const DrawShared& drawShared) {
         return painter.fillRect(rect(), QColor(colours::background));
     try {
         paintPicture(painter, drawShared);
-        view_->paintOverlay(painter, stage());
     } catch (const Error& error) {
         painter.fillRect(rect(), QColor(colours::background));
         painter.setPen(QColor(overlay::text));
@@ -72,48 +69,31 @@ void ViewPane::paintSurface(QPainter& painter, const DrawShared& drawShared) {
 }
 
 void ViewPane::paintPicture(QPainter& painter, const DrawShared& drawShared) {
-    const Stage full = stage();
+    const Stage now = stage();
     const bool changed =
-        !drawn_.inspection || drawnPixels_ != full.pixels() || !view_->sameScene(drawn_, full.sight);
+        !asked_.inspection || askedPixels_ != now.pixels() || !view_->sameScene(asked_, now.sight);
     const bool wasShared = drewShared_;
     drewShared_ =
-        drawShared && full.sight.inspection->backend->id() == "cuda" && drawShared(*view_, full, changed);
-    if (!drewShared_) {
-        if (changed || wasShared)
-            drawImage(full);
-        painter.setRenderHint(QPainter::SmoothPixmapTransform, image_.size() != full.pixels());
-        painter.drawImage(rect(), image_);
-    }
-    drawn_ = full.sight;
-    drawnPixels_ = full.pixels();
-}
+        drawShared && now.sight.inspection->backend->id() == "cuda" && drawShared(*view_, now, changed);
+    asked_ = now.sight;
+    askedPixels_ = now.pixels();
+    if (drewShared_)
+        return view_->paintOverlay(painter, now);
 
-void ViewPane::drawImage(const Stage& full) {
-    constexpr double frameBudget = 28; // ms
-    Backend& backend = *full.sight.inspection->backend;
-    const bool coarse = backend.id() == "cpu" && view_->isCostly(full.sight);
-    refiner_.cancel();
-    rest_.stop();
-    Progress progress;
-    image_ = drawScene(*view_, {full.sight, full.size, coarse ? full.ratio * coarseness_ : full.ratio, true},
-                       progress);
-    if (coarse) {
-        coarseness_ =
-            clamped(coarseness_ * lesser(std::sqrt(frameBudget / backend.lastDrawTime()), 1.3), 0.03, 1.0);
-        rest_.start();
-    }
-}
-
-void ViewPane::refine() {
-    if (!drawn_.inspection)
-        return;
-    refiner_.start([this, view = view_, sight = drawn_, size = size(),
-                    ratio = devicePixelRatioF()](Progress& progress, const BackgroundJob::Deliver& deliver) {
-        deliver([this, image = drawScene(*view, {sight, size, ratio}, progress)] {
-            image_ = image;
-            surface_->update();
-        });
-    });
+    if (changed || wasShared)
+        easel_.order({view_, now.sight, now.size, now.ratio});
+    const Easel::Picture& picture = easel_.picture();
+    if (!picture.failure.isEmpty())
+        throw Error(picture.failure.toStdString());
+    if (picture.image.isNull())
+        painter.fillRect(rect(), QColor(colours::background));
+    painter.setRenderHint(QPainter::SmoothPixmapTransform, picture.image.size() != now.pixels());
+    painter.drawImage(rect(), picture.image);
+    // An earlier picture keeps its own overlay, so that no label names a slice that is not yet shown.
+    const bool earlier = easel_.behind() && picture.order.view && picture.order.size == now.size;
+    view_->paintOverlay(painter, earlier ? picture.order.stage() : now);
+    if (easel_.late())
+        overlay::label(painter, rect(), Qt::AlignCenter, "Drawing...");
 }
 
 void ViewPane::resizeEvent(QResizeEvent*) {

@@ -1,11 +1,8 @@
 #pragma once
 
-#include "widgets/background_job.h"
+#include "widgets/easel.h"
 #include "widgets/surface.h"
 #include "widgets/view_state.h"
-
-#include <QImage>
-#include <QTimer>
 
 namespace pitchlens {
 
@@ -24,8 +21,7 @@ public:
     void apply(const std::function<void(const Stage&, Look&)>& gesture);
     /// Whether the last picture was drawn straight into a GL texture.
     bool drewShared() const { return drewShared_; }
-    /// Whether a finer picture is still to come.
-    bool refining() const { return rest_.isActive() || refiner_.busy(); }
+    const Easel& easel() const { return easel_; }
 
 signals:
     void interopFailed(const QString& reason);
@@ -37,8 +33,7 @@ private:
     void paintSurface(QPainter& painter, const DrawShared& drawShared) override;
     void interopRefused(const QString& reason) override { emit interopFailed(reason); }
     void paintPicture(QPainter& painter, const DrawShared& drawShared);
-    void drawImage(const Stage& full);
-    void refine();
+    void forgetPicture();
 
     void resizeEvent(QResizeEvent* event) override;
     void showEvent(QShowEvent* event) override;
@@ -54,13 +49,10 @@ private:
     const View* view_;
     QWidget* surface_;
 
-    Sight drawn_; ///< What the kept picture shows.
-    QSize drawnPixels_;
-    QImage image_;
+    Sight asked_; ///< What the texture or the easel was last asked to show.
+    QSize askedPixels_;
     bool drewShared_ = false;
-    double coarseness_ = 0.25; ///< The share of full resolution at which a costly view keeps up.
-    QTimer rest_;
-    BackgroundJob refiner_;
+    Easel easel_;
 
     QPointF pressedAt_, lastAt_;
     bool dragged_ = false;

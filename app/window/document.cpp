@@ -98,38 +98,49 @@ void Document::adopt(const Glance& glance, Keep keep, const std::function<void(L
         adjust(look);
 
     askAgain_ = nullptr;
-    inputs_ = glance.inputs;
     frame_ = glance.frame;
     whyNotCompared_ = glance.whyNotCompared;
-    state_.show(glance.inspection, fresh ? inputs_->actual.spacing : state_.sight().spacing, look);
+    replace(glance.inputs, glance.inspection, fresh ? glance.inputs.actual.spacing : state_.sight().spacing,
+            look);
     load(glance.inspection->specimen, look.colouring.window == glance.look.colouring.window);
     emit changed();
     if (fresh)
         emit opened();
 }
 
+// Unmapping gigabytes takes long, and cudaFree waits for the device, so another thread does both.
+void Document::replace(std::optional<Inputs> inputs, SharedInspection inspection, Spacing spacing,
+                       const Look& look) {
+    auto old = std::pair(std::exchange(inputs_, std::move(inputs)), state_.sight().inspection);
+    state_.show(std::move(inspection), spacing, look);
+    released_ =
+        std::async(std::launch::async, [old = std::move(old), earlier = std::move(released_)]() mutable {
+            old = {};
+            if (earlier.valid())
+                std::exchange(earlier, {}).wait();
+        });
+}
+
 void Document::load(const Specimen& specimen, bool refit) {
     if (!worthLoading(specimen.actual))
         return loader_.cancel();
-    loader_.start([this, specimen, refit, backend = backend_, first = state_.look().colouring](
-                      Progress& progress, const BackgroundJob::Deliver& deliver) {
-        auto inspection = std::make_shared<Inspection>(
-            prepare(specimen, backend, Workload::Repeated, Use::Texture, progress));
-        measure(*inspection, progress);
-        summarise(*inspection, progress);
-        mapBricks(*inspection, progress);
-        // The first windows came from a sample, which may have missed everything that is not background.
-        const ValueWindow window = fittingWindow(*inspection, first.channel),
-                          difference = differenceWindow(*inspection);
-        deliver([=, this] {
-            Look look = state_.look();
-            if (refit && look.colouring.window == first.window)
-                look.colouring.window = window;
-            look.colouring.differenceWindow = difference;
-            state_.show(inspection, state_.sight().spacing, look);
-            emit measured();
+    loader_.start(
+        [this, specimen, refit, backend = backend_, released = released_,
+         first = state_.look().colouring](Progress& progress, const BackgroundJob::Deliver& deliver) {
+            released.wait(); // The card may have room for only one of them.
+            auto inspection = std::make_shared<Inspection>(inspectFully(specimen, backend, progress));
+            // The first windows came from a sample, which may have missed everything that is not background.
+            const ValueWindow window = fittingWindow(*inspection, first.channel),
+                              difference = differenceWindow(*inspection);
+            deliver([=, this] {
+                Look look = state_.look();
+                if (refit && look.colouring.window == first.window)
+                    look.colouring.window = window;
+                look.colouring.differenceWindow = difference;
+                state_.show(inspection, state_.sight().spacing, look);
+                emit measured();
+            });
         });
-    });
 }
 
 void Document::refresh() {
@@ -186,9 +197,8 @@ void Document::reload() {
 
 void Document::close() {
     cancel();
-    inputs_.reset();
     whyNotCompared_.clear();
-    state_.show(nullptr, {}, {});
+    replace({}, nullptr, {}, {});
     emit changed();
 }
 

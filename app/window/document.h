@@ -4,6 +4,8 @@
 #include "widgets/background_job.h"
 #include "widgets/view_state.h"
 
+#include <future>
+
 namespace pitchlens {
 
 enum class Role { Actual, Expected };
@@ -71,6 +73,8 @@ private:
     struct Glance;
     void adopt(const Glance& glance, Keep keep, const std::function<void(Look&)>& adjust);
     void load(const Specimen& specimen, bool refit);
+    void replace(std::optional<Inputs> inputs, SharedInspection inspection, Spacing spacing,
+                 const Look& look);
 
     ViewState& state_;
     BackendChoice backend_;
@@ -81,6 +85,7 @@ private:
     /// Asks again for the open or the reload that is under way, which a lesser change must not cancel.
     std::function<void()> askAgain_;
     bool openingOther_ = false;
+    std::shared_future<void> released_; ///< Ready once all that was replaced has been freed.
     BackgroundJob opener_, loader_;
 };
 

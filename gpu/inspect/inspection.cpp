@@ -3,6 +3,7 @@
 #include "gpu/backend/from_tallies.h"
 #include "gpu/cpu/cpu_backend.h"
 #include "gpu/kernels/task.h"
+#include "gpu/layout/error.h"
 
 #include <algorithm>
 #include <utility>
@@ -149,6 +150,25 @@ void mapBricks(Inspection& inspection, Progress& progress) {
     };
     fill(map.fine, inspection.hostBricks.fine, MeasureBricks{inspection.subject(), map.fine});
     fill(map.coarse, inspection.hostBricks.coarse, MergeBricks{map.fine, map.coarse});
+}
+
+Inspection inspectFully(const Specimen& specimen, BackendChoice choice, Progress& progress) {
+    const auto complete = [&progress](Inspection& inspection) {
+        measure(inspection, progress);
+        summarise(inspection, progress);
+        mapBricks(inspection, progress);
+    };
+    Inspection inspection = prepare(specimen, choice, Workload::Repeated, Use::Texture, progress);
+    try {
+        complete(inspection);
+    } catch (const Error& error) {
+        if (inspection.backend == &cpuBackend())
+            throw;
+        inspection = prepare(specimen, BackendChoice::Cpu, Workload::Repeated, Use::Texture, progress);
+        inspection.whyNotCuda = error.what();
+        complete(inspection);
+    }
+    return inspection;
 }
 
 } // namespace pitchlens

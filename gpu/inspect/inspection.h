@@ -47,4 +47,8 @@ void summarise(Inspection& inspection, Progress& progress);
 /// Adds the bricks that let rays pass over empty space. Call summarise() first.
 void mapBricks(Inspection& inspection, Progress& progress);
 
+/// All of the above, for the window. A card with room for the volumes but not for the rest gives way to the
+/// CPU.
+Inspection inspectFully(const Specimen& specimen, BackendChoice choice, Progress& progress);
+
 } // namespace pitchlens

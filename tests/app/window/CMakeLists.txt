@@ -5,6 +5,7 @@ pitchlens_tests(window_tests GUI
         findings_test.cpp
         files_test.cpp
         opening_test.cpp
+        rough_use_test.cpp
         source_editor_test.cpp
         texture_test.cpp
         viewing_test.cpp

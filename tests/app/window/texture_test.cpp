@@ -29,7 +29,7 @@ TEST_F(Textures, DraggingOrbitsAndThePanelClips) {
     QTest::mouseRelease(&pane, Qt::LeftButton, {}, {140, 120});
     EXPECT_EQ(sight().look.orbit.turn, before.orbit.turn - 20);
     EXPECT_EQ(sight().look.cursor, before.cursor);
-    EXPECT_TRUE(waitFor([&] { return !pane.refining(); }));
+    EXPECT_TRUE(waitFor([&] { return !pane.easel().busy(); }));
 
     find<QSpinBox>("clipFirstY").stepBy(3);
     EXPECT_EQ(sight().look.orbit.clip, (Box{{0, 3, 0}, {20, 13, 8}}));

@@ -200,6 +200,8 @@ protected:
         for (const QSize size : {QSize(1366, 740), QSize(1201, 703)}) {
             window().resize(size);
             QTest::qWait(50);
+            pane("xy").repaint();
+            ASSERT_TRUE(waitFor([&] { return !pane("xy").easel().busy(); }));
             const QImage screen = pane("xy").grab().toImage();
             EXPECT_EQ(screen.pixel(pointOf("xy", 12, 19)), colours::nan);
             EXPECT_NEAR(qRed(screen.pixel(pointOf("xy", 5, 9))), ripple({5, 9, 1}, 0) * 2.55, 2);

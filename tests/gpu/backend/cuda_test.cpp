@@ -115,5 +115,34 @@ TEST(Cuda, AVolumeTooLargeForTheCardOpensOnTheCpu) {
     EXPECT_THAT(seen.whyNotCuda, testing::ContainsRegex("cannot allocate 18 TB .* free"));
 }
 
+Bytes freeOnCard() {
+    std::size_t free = 0, total = 0;
+    EXPECT_EQ(cudaMemGetInfo(&free, &total), cudaSuccess);
+    return Bytes(static_cast<std::int64_t>(free));
+}
+
+TEST(Cuda, WhicheverAllocationFailsTheAnswerIsRightAndNothingLeaks) {
+    PITCHLENS_NEEDS_GPU();
+    if (!std::getenv("PITCHLENS_FILL_GPU"))
+        GTEST_SKIP() << "fills the card, so it runs only with PITCHLENS_FILL_GPU set and no other test";
+    const Layout layout = Layout::dense({512, 256, 128}, {U8, 1});
+    const Specimen specimen{makeVolume(layout, [](Voxel v, int c) { return v.z == 5 ? 200 : ripple(v, c); }),
+                            makeVolume(layout, ripple)};
+    Progress progress;
+    inspectFully(specimen, BackendChoice::Cuda, progress); // Loads the kernels.
+    const Bytes before = freeOnCard();
+    std::string failures;
+    for (Bytes room(4 << 20); room < layout.voxelBytes() * 4; room += Bytes(2 << 20)) {
+        const cuda::DeviceMemory hog = cuda::allocate(freeOnCard() - room, "the test");
+        const Inspection seen = inspectFully(specimen, BackendChoice::Cuda, progress);
+        EXPECT_EQ(seen.comparison->mismatches, 512 * 256);
+        EXPECT_TRUE(seen.bricks.ready());
+        failures += seen.whyNotCuda + seen.actual->whyNoTexture + '\n';
+    }
+    for (const char* purpose : {"for the volume", "for a table"})
+        EXPECT_THAT(failures, testing::HasSubstr(purpose));
+    EXPECT_EQ(freeOnCard(), before);
+}
+
 } // namespace
 } // namespace pitchlens
