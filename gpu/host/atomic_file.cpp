@@ -56,9 +56,12 @@ int AtomicFile::openDraft() {
 }
 
 void AtomicFile::reserve(Bytes size) {
+    // ext4 writes a draft out before it replaces a file, so that a power cut cannot lose both. It does not do
+    // so for space that was reserved.
+    if (draft_ == Draft::None || access(path_.c_str(), F_OK) == 0)
+        return;
     // Any other failure only means that the file system cannot do it.
-    if (draft_ != Draft::None &&
-        fallocate(file_.get(), FALLOC_FL_KEEP_SIZE, lseek(file_.get(), 0, SEEK_CUR), size.count()) != 0 &&
+    if (fallocate(file_.get(), FALLOC_FL_KEEP_SIZE, lseek(file_.get(), 0, SEEK_CUR), size.count()) != 0 &&
         (errno == ENOSPC || errno == EDQUOT || errno == EFBIG))
         fail();
 }

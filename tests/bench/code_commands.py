@@ -89,9 +89,9 @@ def time_check(table, machine, folder):
 
     trace, fill, dump = write_trace(folder / "upload.jsonl", upload("", 1600, 400, 400, 2048)), folder / "in.raw", folder / "out.raw"
     fill.write_bytes(random.randbytes(1600 * 400) * 400)
-    peers = {"NumPy": python_ms(REPLAY, fill, dump)}
+    peers = {"NumPy": python_ms(REPLAY, fill, dump, writes=dump)}
     for backend in machine.backends:
-        ours = process_ms(*check, trace, "--fill", f"host={fill}", "--dump", f"grid={dump}", "--backend", backend)
+        ours = process_ms(*check, trace, "--fill", f"host={fill}", "--dump", f"grid={dump}", "--backend", backend, writes=dump)
         table.row("400^3 f32", f"check --fill --dump [{backend}]", ours, peers, machine.start[backend] + machine.ms("write", dump.stat().st_size))
 
     source, nvcc = folder / "stages.cu", shutil.which("nvcc")

@@ -16,24 +16,26 @@ def output_of(command, statuses=(0,)):
     return done.stdout
 
 
-def median_ms(job):
+def median_ms(job, before=lambda: None):
     """The median of 3 to 15 runs, after one that warms the caches. A slow job runs only once more."""
     times = []
     while len(times) < 2 or (len(times) < 4 and sum(times) < 3000) or (len(times) < 16 and sum(times) < 300):
+        before()
         start = time.perf_counter()
         job()
         times.append((time.perf_counter() - start) * 1000)
     return statistics.median(times[1:])
 
 
-def process_ms(*command):
-    """A whole process. Status 1 is pitchlens's for a difference or a finding."""
+def process_ms(*command, writes=None):
+    """A whole process, which finds the file that it `writes` absent. Status 1 is pitchlens's for a finding."""
     os.sync()  # Or the kernel would be writing earlier outputs on the same cores.
-    return median_ms(lambda: output_of(command, (0, 1) if "pitchlens" in str(command[0]) else (0,)))
+    return median_ms(lambda: output_of(command, (0, 1) if "pitchlens" in str(command[0]) else (0,)),
+                     lambda: writes and writes.unlink(missing_ok=True))
 
 
-def python_ms(code, *arguments):
-    return process_ms(sys.executable, "-c", code, *arguments)
+def python_ms(code, *arguments, writes=None):
+    return process_ms(sys.executable, "-c", code, *arguments, writes=writes)
 
 
 def compiled(program, *arguments, only="."):

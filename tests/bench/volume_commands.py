@@ -68,18 +68,17 @@ def time_backends(table, machine, shape, files):
 
 
 def time_convert(table, machine, shape, path):
-    out, peer_out = path.with_name("out.raw"), path.with_name("peer.raw")
+    out = path.with_name("out.raw")
     ceiling = machine.start["cpu"] + machine.ms("write", shape.size)
-    peers = {"NumPy": python_ms(shape.numpy_loader() + CONVERT, path, peer_out)}
-    table.row(shape.name, "convert", process_ms(machine.pitchlens, "convert", path, out), peers, ceiling)
+    peers = {"NumPy": python_ms(shape.numpy_loader() + CONVERT, path, out, writes=out)}
+    table.row(shape.name, "convert", process_ms(machine.pitchlens, "convert", path, out, writes=out), peers, ceiling)
     width, height, depth = shape.dims
     if width > 12 and not shape.gzipped:
         pitch = shape.size // (height * depth)
-        peers = {"NumPy": python_ms(shape.numpy_loader() + STRIP, path, peer_out, width * shape.channels, (width - 12) * shape.channels)}
-        ours = process_ms(machine.pitchlens, "convert", path, out, "--dims", f"{width - 12}x{height}x{depth}", "--pitch", pitch)
+        peers = {"NumPy": python_ms(shape.numpy_loader() + STRIP, path, out, width * shape.channels, (width - 12) * shape.channels, writes=out)}
+        ours = process_ms(machine.pitchlens, "convert", path, out, "--dims", f"{width - 12}x{height}x{depth}", "--pitch", pitch, writes=out)
         table.row(shape.name, "convert, stripping padding", ours, peers, ceiling)
     out.unlink()
-    peer_out.unlink()
 
 
 def time_guess(table, machine, shape, path):
