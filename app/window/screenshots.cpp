@@ -19,8 +19,10 @@
 #include <QFileDialog>
 #include <QMainWindow>
 #include <QPushButton>
+#include <QResizeEvent>
 #include <QSpinBox>
 #include <QStatusBar>
+#include <QTimer>
 #include <QToolBar>
 
 namespace pitchlens {

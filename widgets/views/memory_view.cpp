@@ -5,6 +5,8 @@
 #include "widgets/qt_text.h"
 #include "widgets/views/memory_overlay.h"
 
+#include <QStringList>
+
 namespace pitchlens {
 namespace {
 

@@ -4,10 +4,14 @@
 #include "widgets/views/flat_view.h"
 
 #include <QAction>
+#include <QApplication>
 #include <QClipboard>
+#include <QLabel>
+#include <QLineEdit>
 #include <QPlainTextEdit>
 #include <QPushButton>
 #include <QSplitter>
+#include <QTest>
 #include <QTextBlock>
 
 namespace pitchlens::test {
