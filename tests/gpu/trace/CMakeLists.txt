@@ -1,7 +1,7 @@
 find_package(simdjson REQUIRED)
 find_package(ZLIB REQUIRED)
 pitchlens_library(test_verdicts
-    SOURCES random_calls.cpp verdicts.cpp
+    SOURCES random_buffers.cpp random_calls.cpp random_mistakes.cpp verdicts.cpp
     PUBLIC gpu_real_replay
     PRIVATE simdjson::simdjson ZLIB::ZLIB)
 
