@@ -3,6 +3,7 @@
 #include "app/source/source_check.h"
 #include "gpu/host/atomic_file.h"
 #include "gpu/layout/error.h"
+#include "gpu/trace/line_cache.h"
 #include "gpu/trace/replay/replay.h"
 #include "gpu/trace/trace_reader.h"
 
@@ -31,27 +32,37 @@ Options::Reader namedFiles(std::vector<NamedFile>& files) {
 }
 
 /// Reads pipes too, so that `check <(...)` works.
-std::string readText(const std::string& file) {
+SharedBytes readInput(const std::string& file) {
+    constexpr std::size_t piece = 1 << 16, largest = std::size_t{1} << 30;
+    const auto requireSmall = [&](std::size_t size) {
+        if (size > largest)
+            throw Error(fmt::format("cannot check {}: it is larger than 1 GiB", file));
+    };
+    if (std::error_code unreadable; file != "-" && std::filesystem::is_regular_file(file, unreadable)) {
+        requireSmall(std::filesystem::file_size(file));
+        return mapFile(file);
+    }
     std::ifstream opened;
     if (file != "-")
         opened.open(file, std::ios::binary);
     if (file != "-" && (!opened || std::filesystem::is_directory(file)))
         throw Error(fmt::format("cannot read {}: {}", file, std::strerror(opened ? EISDIR : errno)));
     std::istream& input = file == "-" ? std::cin : opened;
-    constexpr std::size_t piece = 1 << 16, largest = std::size_t{1} << 30;
-    std::error_code unsized;
-    const std::uintmax_t size = std::filesystem::file_size(file, unsized);
-    std::string text;
-    text.reserve(unsized || size > largest ? 0 : size + piece);
+    std::vector<std::byte> bytes;
     while (input) {
-        if (text.size() > largest || (!unsized && size > largest))
-            throw Error(fmt::format("cannot check {}: it is larger than 1 GiB", file));
-        const std::size_t held = text.size();
-        text.resize(held + piece);
-        input.read(&text[held], piece);
-        text.resize(held + input.gcount());
+        const std::size_t held = bytes.size();
+        requireSmall(held);
+        bytes.resize(held + piece);
+        input.read(reinterpret_cast<char*>(&bytes[held]), piece);
+        bytes.resize(held + input.gcount());
     }
-    return text;
+    return ownBytes(std::move(bytes));
+}
+
+/// A long write that fails leaves nothing in the buffer for the last flush to fail on.
+void print(std::string_view text) {
+    if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size())
+        throw Error(fmt::format("cannot write the results: {}", std::strerror(errno)));
 }
 
 class CheckCommand final : public Command {
@@ -97,19 +108,20 @@ public:
 private:
     int checkFile(const std::string& file) {
         const std::string name = file == "-" ? "<stdin>" : file;
-        const std::string text = readText(file);
+        const SharedBytes input = readInput(file);
+        const std::string_view text = textOf(*input);
         const auto [trace, result] = judge(text, name);
+        input->verify();
         const std::vector<DriverAnswer> driver = replay(file, trace, result);
         const Report report{name, trace, result, text, driver};
         TextStyle style = TextStyle::forStream(stdout);
         style.listSteps = listSteps_;
-        const std::string out = json_ ? reportJson(report) : reportText(report, style);
-        std::fwrite(out.data(), 1, out.size(), stdout);
+        json_ ? writeReportJson(report, print) : writeReportText(report, style, print);
         return exitStatusOf(result);
     }
 
     std::pair<Trace, CheckResult> judge(std::string_view text, const std::string& name) const {
-        if (looksLikeTrace(text) || name.ends_with(".jsonl")) {
+        if (looksLikeTrace(text) || name.ends_with(".jsonl") || name.ends_with(".json")) {
             Trace trace = readTrace(text, name);
             CheckResult result = check(trace, trace.device ? std::nullopt : gpu());
             return {std::move(trace), std::move(result)};
@@ -130,6 +142,11 @@ private:
         refuseToOverwrite(input, dump.path);
         for (const NamedFile& fill : fills_)
             refuseToOverwrite(fill.path, dump.path);
+        const auto resolved = [](const NamedFile& file) {
+            return std::filesystem::weakly_canonical(std::filesystem::absolute(file.path));
+        };
+        if (std::ranges::count(dumps_, resolved(dump), resolved) > 1 && !std::filesystem::is_other(dump.path))
+            throw Error(fmt::format("two dumps would go to {}", dump.path.string()));
         const auto named = result.buffersByName.find(dump.buffer);
         if (named == result.buffersByName.end() || named->second.empty())
             throw Error(fmt::format("cannot dump {}: no allocation of that name succeeds", dump.buffer));

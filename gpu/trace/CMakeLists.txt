@@ -9,7 +9,8 @@ pitchlens_library(gpu_trace
     SOURCES
         buffer.cpp
         check.cpp
-        later_rules.cpp
+        folding.cpp
+        line_cache.cpp
         placement.cpp
         report.cpp
         report_json.cpp

@@ -27,6 +27,9 @@ struct Allocation {
     std::optional<Bytes> size; ///< Padding included. An array's is its dense size.
     std::optional<ElementType> type;
     bool pooled = false; ///< From cudaMallocAsync or cuMemMap, which the driver checks less.
+    /// Recorded from cuMemMap or a pool of the program's own. It may lie on the host, and the next mapping
+    /// may go on where it ends.
+    bool opaque = false;
     StepIndex allocatedAt = 0;
     std::optional<StepIndex> freedAt;
     std::optional<StepIndex> renamedAt; ///< Where a later allocation took its name.
@@ -38,6 +41,7 @@ struct Allocation {
     Bytes rowBytes, pitch;
     std::int64_t height = 0, depth = 0;
 
+    bool freedBefore(StepIndex step) const { return freedAt && *freedAt < step; }
     bool isArray() const { return memory == Memory::Array; }
     bool isPitched() const { return !isArray() && pitch > Bytes(0); }
     bool onHost() const { return memory == Memory::Pageable || memory == Memory::Pinned; }

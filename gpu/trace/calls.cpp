@@ -180,6 +180,10 @@ bool isDriverCall(Call call) {
     return call >= Call::CuMemAllocHost && call < Call::Launch;
 }
 
+bool movesBytes(Call call) {
+    return infoOf(call).action == Action::Copy || infoOf(call).action == Action::Set;
+}
+
 std::optional<NamedCall> callNamed(std::string_view name) {
     name = name.substr(0, name.find('_'));
     const bool async = name.ends_with("Async");

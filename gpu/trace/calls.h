@@ -115,6 +115,8 @@ struct CallInfo {
 
 const CallInfo& infoOf(Call call);
 bool isDriverCall(Call call);
+/// A copy or a memset.
+bool movesBytes(Call call);
 
 struct NamedCall {
     Call call;

@@ -1,20 +1,18 @@
 #include "gpu/trace/check.h"
 
 #include "gpu/host/large_pages.h"
+#include "gpu/host/parallel.h"
+#include "gpu/trace/folding.h"
+#include "gpu/trace/guards/guard_findings.h"
 #include "gpu/trace/rules/context.h"
 
 #include <algorithm>
-#include <map>
 
 namespace pitchlens {
 namespace {
 
 using rules::Context;
 using rules::Verdict;
-
-bool succeeded(std::string_view status) {
-    return status == "cudaSuccess" || status == "CUDA_SUCCESS";
-}
 
 /// Why the step cannot be judged, or nothing if it can.
 std::string unknownIn(const Context& context) {
@@ -26,11 +24,13 @@ std::string unknownIn(const Context& context) {
         const bool pointer = parameter->holds == Holds::Pointer || parameter->holds == Holds::Array;
         if (!value.known || (pointer != !value.buffer.empty() && !value.isZero()))
             return fmt::format("{} is not known", parameter->name);
-        if (!value.buffer.empty() && context.buffer(field) == nullptr)
+        if (value.buffer.empty())
+            continue;
+        const Allocation* buffer = context.buffer(field);
+        if (buffer == nullptr)
             return fmt::format("{} is {}, whose allocation failed or was not seen", parameter->name,
                                value.buffer);
-        if (!value.buffer.empty() && value.number != 0 && context.buffer(field)->isArray() &&
-            parameter->holds == Holds::Array)
+        if (value.number != 0 && buffer->isArray() && parameter->holds == Holds::Array)
             return fmt::format("{} is {}, and an array takes no offset", parameter->name, toText(value));
     }
     return "";
@@ -61,44 +61,96 @@ void confirmFix(const Context& context, Verdict& verdict) {
                                    after.finding->message)};
 }
 
-SourcePlace placeOf(const Step& step) {
-    if (step.place.line != 0)
-        return step.place;
-    return {.line = step.traceLine, .symbol = step.place.symbol};
+/// Why a step with no finding is not known to be right. Empty if it is.
+std::string gapIn(const Context& context, Status status, const std::string& unknown) {
+    const Step& step = context.step;
+    const std::string& recorded = step.recorded.status;
+    const Action action = infoOf(step.call).action;
+    if (!recorded.empty() && !isSuccess(recorded))
+        return fmt::format("it returned {}, for a reason that the trace does not show", recorded);
+    if (status != Status::Unknown || action == Action::Free || action == Action::Launch)
+        return "";
+    if (step.call != Call::Other)
+        return unknown.empty() ? "a size, a flag or a format is not known" : unknown;
+    return !context.trace.recording && recorded.empty() ? "pitchlens does not know this call" : "";
 }
+
+/// What there is to say about one step.
+struct Remarks {
+    std::optional<Finding> finding;
+    std::string gap;
+};
 
 class Checker {
 public:
     Checker(const Trace& trace, CheckResult& result) : trace_(trace), result_(result) {}
 
-    void checkStep(StepIndex index) {
+    /// Copies and memsets change nothing that the rules look at, so they are judged on all cores, once the
+    /// other steps of their batch have been.
+    void run() {
+        constexpr std::int64_t grain = 256;
+        std::vector<Remarks> remarks;
+        for (StepIndex first = 0; first < trace_.steps.size(); first += remarks.size()) {
+            remarks.resize(batchFrom(first));
+            const auto checkThose = [&](bool moving, std::size_t begin, std::size_t end) {
+                for (std::size_t i = begin; i < end; ++i)
+                    if (movesBytes(trace_.steps[first + i].call) == moving)
+                        remarks[i] = checkStep(first + i);
+            };
+            checkThose(false, 0, remarks.size());
+            if (std::ssize(remarks) > grain)
+                parallelFor(std::ssize(remarks), grain, std::bind_front(checkThose, true));
+            else
+                checkThose(true, 0, remarks.size());
+            for (std::size_t i = 0; i < remarks.size(); ++i)
+                take(first + i, remarks[i]);
+        }
+    }
+
+private:
+    /// How many steps. A buffer keeps no history of what was pinned, so a step that changes that comes first.
+    std::size_t batchFrom(StepIndex first) const {
+        constexpr std::size_t most = 4096;
+        const auto pins = [](const Step& step) {
+            return infoOf(step.call).action == Action::Pin || infoOf(step.call).action == Action::Unpin;
+        };
+        const auto steps =
+            std::span(trace_.steps).subspan(first, std::min(most, trace_.steps.size() - first));
+        return std::find_if(steps.begin() + 1, steps.end(), pins) - steps.begin();
+    }
+
+    Remarks checkStep(StepIndex index) {
         const Step& step = trace_.steps[index];
         const Context context{trace_, result_, index, step};
-        const Action action = infoOf(step.call).action;
-        const std::string unknown = action == Action::Allocate ? "" : unknownIn(context);
+        const std::string unknown = infoOf(step.call).action == Action::Allocate ? "" : unknownIn(context);
         Verdict verdict = unknown.empty() ? judge(context) : Verdict{Status::Unknown};
-        result_.steps.push_back({verdict.status, std::nullopt, verdict.movement, verdict.slicesMoved});
+        result_.steps[index] = {verdict.status, std::nullopt, verdict.movement, verdict.slicesMoved};
 
         // What really happened outranks the model.
         const std::string& recorded = step.recorded.status;
-        if (succeeded(recorded) && verdict.status > Status::Success)
+        if (isSuccess(recorded) && verdict.status > Status::Success)
             verdict.finding.reset();
-        if (!recorded.empty() && !succeeded(recorded) && verdict.status == Status::Success)
-            result_.steps.back().slicesMoved = 0;
-        if (verdict.finding) {
+        if (!recorded.empty() && !isSuccess(recorded) && verdict.status == Status::Success)
+            result_.steps[index].slicesMoved = 0;
+        std::string gap = verdict.finding ? "" : gapIn(context, verdict.status, unknown);
+        if (verdict.finding)
             confirmFix(context, verdict);
-            add(std::move(*verdict.finding));
-        } else {
-            noteGap(step, verdict.status, unknown);
-        }
-        if (unknown.empty())
-            update(context, verdict, recorded.empty() ? !isRefusal(verdict.status) : succeeded(recorded));
-        const bool judged = verdict.status != Status::Unknown || !recorded.empty();
+        if (unknown.empty() && !movesBytes(step.call))
+            update(context, verdict, recorded.empty() ? !isRefusal(verdict.status) : isSuccess(recorded));
+        return {std::move(verdict.finding), std::move(gap)};
+    }
+
+    void take(StepIndex index, Remarks& remarks) {
+        const Step& step = trace_.steps[index];
+        if (remarks.finding)
+            add(std::move(*remarks.finding));
+        if (!remarks.gap.empty())
+            result_.skipped.push_back({placeOf(step), fmt::format("{}: {}", step.callName(), remarks.gap)});
+        const bool judged = result_.steps[index].status != Status::Unknown || !step.recorded.status.empty();
         result_.checkedAnything |=
             judged && step.call != Call::Malloc && step.call != Call::Free && step.call != Call::Other;
     }
 
-private:
     void add(Finding finding) {
         // A fix that also mends an allocation says all that the allocation's own finding did.
         for (const Edit& edit : finding.fix.edits)
@@ -111,22 +163,6 @@ private:
         result_.findings.push_back(std::move(finding));
     }
 
-    void noteGap(const Step& step, Status status, const std::string& unknown) {
-        const std::string& recorded = step.recorded.status;
-        const Action action = infoOf(step.call).action;
-        std::string why;
-        if (!recorded.empty() && !succeeded(recorded))
-            why = fmt::format("it returned {}, for a reason that the trace does not show", recorded);
-        else if (status != Status::Unknown || action == Action::Free || action == Action::Launch)
-            return;
-        else if (step.call != Call::Other)
-            why = unknown.empty() ? "a size, a flag or a format is not known" : unknown;
-        else if (!trace_.recording && recorded.empty())
-            why = "pitchlens does not know this call";
-        if (!why.empty())
-            result_.skipped.push_back({placeOf(step), fmt::format("{}: {}", step.callName(), why)});
-    }
-
     Allocation& buffer(BufferId id) { return result_.buffers[static_cast<std::size_t>(id)]; }
 
     void update(const Context& context, Verdict& verdict, bool tookEffect) {
@@ -137,14 +173,14 @@ private:
                 buffer(namesakes.back()).renamedAt = context.index;
             if (tookEffect) {
                 verdict.buffer->id = static_cast<BufferId>(result_.buffers.size());
-                result_.steps.back().buffer = namesakes.emplace_back(verdict.buffer->id);
+                result_.steps[context.index].buffer = namesakes.emplace_back(verdict.buffer->id);
                 result_.buffers.push_back(std::move(*verdict.buffer));
             }
         } else if (const Allocation* target = context.buffer(Field::Pointer);
                    target != nullptr && tookEffect) {
             const Bytes begin(context.size(Field::Pointer));
             Allocation& changed = buffer(target->id);
-            result_.steps.back().buffer = changed.id;
+            result_.steps[context.index].buffer = changed.id;
             if (action == Action::Pin)
                 changed.registered.push_back({begin, begin + Bytes(context.size(Field::Size))});
             else if (action == Action::Unpin)
@@ -158,56 +194,6 @@ private:
     CheckResult& result_;
     std::unordered_map<StepIndex, std::size_t> findingAt_;
 };
-
-/// Keeps the order of one step's findings. Clang rejects libstdc++ 12's stable_sort as deprecated.
-void sortBySteps(std::vector<Finding>& findings) {
-    if (std::ranges::is_sorted(findings, {}, &Finding::step))
-        return;
-    std::multimap<StepIndex, Finding> sorted;
-    for (Finding& finding : findings) {
-        const StepIndex step = finding.step;
-        sorted.emplace(step, std::move(finding));
-    }
-    findings.clear();
-    for (auto& [step, finding] : sorted)
-        findings.push_back(std::move(finding));
-}
-
-/// Places and sorts the findings, and counts as one those that a loop repeats.
-void foldFindings(const Trace& trace, std::vector<Finding>& findings) {
-    std::erase_if(findings, [](const Finding& finding) { return finding.count == 0; });
-    sortBySteps(findings);
-    std::unordered_map<std::string, std::size_t> seen;
-    std::size_t kept = 0;
-    for (Finding& finding : findings) {
-        const Step& step = trace.steps.at(finding.step);
-        const Origin* origin = finding.field ? step[*finding.field].origin.get() : nullptr;
-        if (finding.place.line == 0)
-            finding.place = origin != nullptr && origin->place.line != 0 ? origin->place : placeOf(step);
-        finding.count *= std::clamp<std::int64_t>(step.recorded.repeat, 1, std::int64_t{1} << 40);
-        const SourcePlace& at = finding.place;
-        if (step.place.line != 0) {
-            // The numbers in a message may change with each turn of a loop.
-            const auto [first, fresh] =
-                seen.try_emplace(fmt::format("{}:{}:{}:{}:{}:{}", at.file, at.line, at.column,
-                                             name(finding.id), name(finding.severity), step.place.line),
-                                 kept);
-            if (!fresh) {
-                findings[first->second].count = asSize(findings[first->second].count + finding.count);
-                continue;
-            }
-        }
-        if (Finding& slot = findings[kept++]; &slot != &finding)
-            slot = std::move(finding);
-    }
-    findings.resize(kept);
-}
-
-void foldSkipped(std::vector<Skipped>& skipped) {
-    const auto key = [](const Skipped& s) { return std::tie(s.place.file, s.place.line, s.reason); };
-    std::ranges::sort(skipped, {}, key);
-    skipped.erase(std::ranges::unique(skipped, {}, key).begin(), skipped.end());
-}
 
 } // namespace
 
@@ -236,13 +222,11 @@ CheckResult check(const Trace& trace, const std::optional<DeviceProfile>& presen
     result.skipped = trace.skipped;
     // Room that is never used costs nothing, and growing would copy.
     reserveLarge(result.steps, trace.steps.size());
+    result.steps.resize(trace.steps.size());
     result.buffers.reserve(trace.steps.size());
     reserveLarge(result.findings, trace.steps.size());
-    Checker checker(trace, result);
-    for (StepIndex index = 0; index < trace.steps.size(); ++index)
-        checker.checkStep(index);
-    for (const LaterRule rule : laterRules())
-        rule(trace, result);
+    Checker(trace, result).run();
+    findGuardViolations(trace, result);
     if (trace.recording && !trace.recording->incomplete.empty())
         result.skipped.push_back({{}, trace.recording->incomplete});
     foldFindings(trace, result.findings);

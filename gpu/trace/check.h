@@ -40,9 +40,4 @@ struct CheckResult {
 /// is the trace's own, or else `presentGpu`, or else the built-in one.
 CheckResult check(const Trace& trace, const std::optional<DeviceProfile>& presentGpu = std::nullopt);
 
-/// A rule that runs once the calls have been judged, and appends to `result.findings`. Those listed in
-/// later_rules.cpp are part of check(), which then places, sorts and folds their findings.
-using LaterRule = void (*)(const Trace& trace, CheckResult& result);
-std::span<const LaterRule> laterRules();
-
 } // namespace pitchlens

@@ -36,7 +36,7 @@ SyntaxError syntaxErrorIn(std::string_view text) {
 
 void appendJsonString(std::string& out, std::string_view text) {
     const auto plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
-    if (std::ranges::all_of(text, plain))
+    if (std::ranges::count_if(text, plain) == std::ssize(text)) // Unlike all_of, this is vectorised.
         out.append("\"").append(text).append("\"");
     else
         out += nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);

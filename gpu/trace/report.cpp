@@ -32,6 +32,18 @@ std::string describeBuffer(const Allocation& buffer) {
 
 } // namespace
 
+std::string reportText(const Report& report, TextStyle style) {
+    std::string text;
+    writeReportText(report, style, [&](std::string_view piece) { text += piece; });
+    return text;
+}
+
+std::string reportJson(const Report& report) {
+    std::string text;
+    writeReportJson(report, [&](std::string_view piece) { text += piece; });
+    return text;
+}
+
 int exitStatusOf(const CheckResult& result) {
     if (result.count(Severity::Error) + result.count(Severity::Warning) > 0)
         return 1;

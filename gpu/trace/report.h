@@ -3,6 +3,7 @@
 #include "gpu/trace/check.h"
 
 #include <cstdio>
+#include <functional>
 
 /// Renders a check for the terminal and as JSON.
 namespace pitchlens {
@@ -34,6 +35,11 @@ struct TextStyle {
 std::string reportText(const Report& report, TextStyle style);
 /// One object on one line, with a newline. A recording's has `exit_status` and `signal`.
 std::string reportJson(const Report& report);
+
+/// The same texts, passed on piece by piece.
+using TextSink = std::function<void(std::string_view)>;
+void writeReportText(const Report& report, TextStyle style, const TextSink& sink);
+void writeReportJson(const Report& report, const TextSink& sink);
 
 /// 0 when clean, 1 with an error or a warning, 2 when nothing could be checked.
 int exitStatusOf(const CheckResult& result);

@@ -1,6 +1,5 @@
-#include "gpu/host/large_pages.h"
+#include "gpu/trace/in_pieces.h"
 #include "gpu/trace/json_writer.h"
-#include "gpu/trace/report.h"
 
 namespace pitchlens {
 namespace {
@@ -16,6 +15,21 @@ void putObjects(JsonWriter& out, std::string_view key, std::size_t count, const 
         out.text += '}';
     }
     out.text += ']';
+}
+
+/// As putObjects, for a member of the report that may be long and is not its first.
+void writeObjects(const TextSink& sink, const std::string& key, std::size_t count, const auto& fill) {
+    sink(",\"" + key + "\":[");
+    writeInPieces(count, sink, [&](std::size_t begin, std::size_t end) {
+        JsonWriter out;
+        for (std::size_t i = begin; i < end; ++i) {
+            out.text += i == 0 ? "{" : ",{";
+            fill(out, i);
+            out.text += '}';
+        }
+        return std::move(out.text);
+    });
+    sink("]");
 }
 
 /// `line` is always there, and the rest where it is known.
@@ -71,11 +85,10 @@ void putFinding(JsonWriter& out, const Trace& trace, const Finding& finding) {
 
 } // namespace
 
-std::string reportJson(const Report& report) {
+void writeReportJson(const Report& report, const TextSink& sink) {
     const CheckResult& result = report.result;
     constexpr std::string_view sources[] = {"built-in", "trace", "gpu"};
     JsonWriter out{"{"};
-    reserveLarge(out.text, result.steps.size() * 200 + result.findings.size() * 400);
     out.member("file", report.file);
     out.member("device", result.device.name);
     out.member("device_from", sources[static_cast<int>(result.deviceSource)]);
@@ -83,14 +96,16 @@ std::string reportJson(const Report& report) {
         out.member("exit_status", recording->exitStatus);
         out.member("signal", recording->signal);
     }
-    putObjects(out, "steps", result.steps.size(), [&](std::size_t i) { putStep(out, report, i); });
-    putObjects(out, "findings", result.findings.size(),
-               [&](std::size_t i) { putFinding(out, report.trace, result.findings[i]); });
-    putObjects(out, "skipped", result.skipped.size(), [&](std::size_t i) {
-        putPlace(out, result.skipped[i].place);
-        out.member("reason", result.skipped[i].reason);
+    sink(out.text);
+    writeObjects(sink, "steps", result.steps.size(),
+                 [&](JsonWriter& to, std::size_t i) { putStep(to, report, i); });
+    writeObjects(sink, "findings", result.findings.size(),
+                 [&](JsonWriter& to, std::size_t i) { putFinding(to, report.trace, result.findings[i]); });
+    writeObjects(sink, "skipped", result.skipped.size(), [&](JsonWriter& to, std::size_t i) {
+        putPlace(to, result.skipped[i].place);
+        to.member("reason", result.skipped[i].reason);
     });
-    return out.text + "}\n";
+    sink("}\n");
 }
 
 } // namespace pitchlens

@@ -1,9 +1,7 @@
-#include "gpu/host/host_bytes.h"
-#include "gpu/host/large_pages.h"
-#include "gpu/layout/error.h"
 #include "gpu/layout/parse.h"
 #include "gpu/layout/text.h"
-#include "gpu/trace/report.h"
+#include "gpu/trace/in_pieces.h"
+#include "gpu/trace/line_cache.h"
 
 #include <unistd.h>
 
@@ -19,59 +17,11 @@ constexpr std::string_view severityColours[] = {"\033[1;36m", "\033[1;35m", "\03
 constexpr std::size_t widestQuote = 140;
 constexpr std::size_t mostStepsListed = 40, mostSkippedListed = 20;
 
-bool startsCharacter(char byte) {
-    return (byte & 0xC0) != 0x80;
-}
-
-/// The lines of the input, and of the files that a recording points at.
-class LineCache {
-public:
-    explicit LineCache(std::string_view input) : input_(input) {}
-
-    std::string_view line(const SourcePlace& place) {
-        auto [entry, fresh] = files_.try_emplace(place.file);
-        if (fresh)
-            index(place.file.empty() ? input_ : open(place.file, entry->second), entry->second);
-        const auto& lines = entry->second.lines;
-        return place.line >= 1 && place.line <= std::ssize(lines) ? lines[place.line - 1] : "";
-    }
-
-private:
-    struct File {
-        SharedBytes bytes;
-        std::vector<std::string_view> lines;
-    };
-
-    static std::string_view open(const std::string& path, File& file) {
-        std::error_code ignored;
-        constexpr std::uintmax_t largestSource = 16 << 20;
-        if (std::filesystem::file_size(path, ignored) > largestSource)
-            return "";
-        try {
-            file.bytes = mapFile(path);
-        } catch (const Error&) {
-            return ""; // The trace may have come from another machine.
-        }
-        return {reinterpret_cast<const char*>(file.bytes->span().data()), file.bytes->span().size()};
-    }
-
-    static void index(std::string_view text, File& file) {
-        while (!text.empty()) {
-            const std::string_view line = text.substr(0, text.find('\n'));
-            file.lines.push_back(line.ends_with('\r') ? line.substr(0, line.size() - 1) : line);
-            text.remove_prefix(std::min(line.size() + 1, text.size()));
-        }
-    }
-
-    std::string_view input_;
-    std::map<std::string, File> files_;
-};
-
 /// Where a parameter such as "srcPtr.pitch" stands in a line of a trace.
 void pointAtKey(std::string_view line, std::string_view parameter, SourcePlace& place) {
     std::size_t from = 0;
     for (const std::string_view key : split(parameter, ".[")) {
-        const std::size_t at = line.find(fmt::format("\"{}\"", key), from);
+        const std::size_t at = line.find(std::string("\"").append(key).append("\""), from);
         if (at == std::string_view::npos || (from > 0 && line.find_first_of("]}", from) < at))
             return;
         from = at + 1;
@@ -86,14 +36,25 @@ void pointAtKey(std::string_view line, std::string_view parameter, SourcePlace& 
 
 class TextReport {
 public:
-    TextReport(const Report& report, TextStyle style) : report_(report), style_(style), lines_(report.text) {}
+    TextReport(const Report& report, TextStyle style, LineCache& lines)
+        : report_(report), style_(style), lines_(lines) {}
 
-    std::string render() {
-        const CheckResult& result = report_.result;
-        reserveLarge(out_, result.findings.size() * 700);
+    // Each report renders one of these parts.
+    std::string opening() && {
         listSteps();
-        for (const Finding& finding : result.findings)
-            putFinding(finding);
+        return std::move(out_);
+    }
+
+    std::string findings(std::size_t begin, std::size_t end) && {
+        constexpr std::size_t usualLength = 700;
+        out_.reserve((end - begin) * usualLength);
+        for (std::size_t i = begin; i < end; ++i)
+            putFinding(report_.result.findings[i]);
+        return std::move(out_);
+    }
+
+    std::string closing() && {
+        const CheckResult& result = report_.result;
         for (const Skipped& skipped :
              std::span(result.skipped).first(std::min(result.skipped.size(), mostSkippedListed))) {
             putPlace(skipped.place);
@@ -112,9 +73,8 @@ private:
         out_ += coloured ? colour : "";
         const std::size_t start = out_.size();
         out_ += text;
-        std::replace_if(
-            out_.begin() + static_cast<std::ptrdiff_t>(start), out_.end(),
-            [](unsigned char c) { return c < ' ' || c == 0x7F; }, ' ');
+        for (char& c : std::span(out_).subspan(start))
+            c = static_cast<unsigned char>(c) < ' ' || c == 0x7F ? ' ' : c;
         out_ += coloured ? plain : "";
     }
 
@@ -140,11 +100,12 @@ private:
             start = start - from + dots.size();
         }
         const auto columns = [&](std::size_t from, std::size_t count) {
+            const auto startsCharacter = [](char byte) { return (byte & 0xC0) != 0x80; };
             return static_cast<std::size_t>(
                 std::ranges::count_if(std::string_view(shown).substr(from, count), startsCharacter));
         };
         put(fmt::format("{:>5} | {}", place.line, shown));
-        out_ += fmt::format("\n{:>5} | {:{}}", "", "", columns(0, start));
+        out_.append("\n      | ").append(columns(0, start), ' ');
         put("^" + std::string(std::max<std::size_t>(columns(start, length), 1) - 1, '~'), green);
         out_ += '\n';
     }
@@ -263,7 +224,7 @@ private:
 
     const Report& report_;
     TextStyle style_;
-    LineCache lines_;
+    LineCache& lines_;
     std::string out_;
 };
 
@@ -273,8 +234,13 @@ TextStyle TextStyle::forStream(std::FILE* stream) {
     return {.colour = isatty(fileno(stream)) != 0 && std::getenv("NO_COLOR") == nullptr};
 }
 
-std::string reportText(const Report& report, TextStyle style) {
-    return TextReport(report, style).render();
+void writeReportText(const Report& report, TextStyle style, const TextSink& sink) {
+    LineCache lines(report.text);
+    sink(TextReport(report, style, lines).opening());
+    writeInPieces(report.result.findings.size(), sink, [&](std::size_t begin, std::size_t end) {
+        return TextReport(report, style, lines).findings(begin, end);
+    });
+    sink(TextReport(report, style, lines).closing());
 }
 
 } // namespace pitchlens

@@ -98,8 +98,21 @@ std::size_t valuesIn(Object object) {
     return count;
 }
 
+/// Otherwise "cudaMemcpy2d" would pass for a call that is not judged.
+std::optional<NamedCall> callInAnyCase(std::string_view typed) {
+    if (const auto exact = callNamed(typed))
+        return exact;
+    const std::string lower = lowerCase(trimmed(typed));
+    for (int call = 0; call < static_cast<int>(Call::Other); ++call)
+        for (const char* suffix : {"", "Async"})
+            if (const auto name = std::string(infoOf(static_cast<Call>(call)).name) + suffix;
+                name.size() == lower.size() && lowerCase(name) == lower)
+                return callNamed(name);
+    return std::nullopt;
+}
+
 void readStep(Object object, std::string_view call, Step& step) {
-    if (const auto named = callNamed(call)) {
+    if (const auto named = callInAnyCase(call)) {
         step.call = named->call;
         step.async = named->async;
     } else {

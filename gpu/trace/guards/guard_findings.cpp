@@ -44,6 +44,12 @@ std::optional<std::int64_t> elementSizeThatFills(Bytes part, const Allocation& b
     return std::nullopt;
 }
 
+/// Whether the bytes seen fill the same columns of every row from the first to the last.
+bool isSolidBox(const GuardObservation& seen, const Allocation& buffer) {
+    const Bytes width = seen.last % buffer.pitch - seen.first % buffer.pitch + Bytes(4);
+    return seen.bytes == width * (seen.last / buffer.pitch - seen.first / buffer.pitch + 1);
+}
+
 class Judge {
 public:
     Judge(const Trace& trace, CheckResult& result) : trace_(trace), result_(result), history_(trace, result) {
@@ -192,12 +198,14 @@ private:
     }
 
     void judgePaddingInVoxels(const Sighting& s) {
-        // A later kernel may overwrite the edge that an earlier one got from the padding.
-        const bool stays = seenFrom(s, [](const GuardObservation& later) {
-            return later.what == seen::paddingLeft || later.what == seen::paddingToHost;
+        // A later kernel may overwrite the edge that an earlier one got from the padding. A solid box of it
+        // is no shear either, and may be ghost cells that nothing reads.
+        const bool matters = seenFrom(s, [&](const GuardObservation& later) {
+            return later.what == seen::paddingToHost ||
+                   (later.what == seen::paddingLeft && !isSolidBox(later, s.buffer));
         });
         if (!isCopyOfPaddedRows(s))
-            reportPaddingRead(s, stays ? Severity::Warning : Severity::Note,
+            reportPaddingRead(s, matters ? Severity::Warning : Severity::Note,
                               "arrived in the voxels of " + s.buffer.name);
     }
 
@@ -209,8 +217,10 @@ private:
         for (const Allocation* from : history_.paddedShapes()) {
             const Bytes slice = from->rowBytes * from->height;
             dense = dense || size == slice || size == slice * from->depth;
-            padded = padded || size % from->pitch == Bytes(0);
-            denseRows = denseRows || size % from->rowBytes == Bytes(0);
+            // With or without the last row's padding.
+            padded = padded || size % from->pitch == Bytes(0) ||
+                     (size > from->pitch && size % from->pitch == from->rowBytes);
+            denseRows = denseRows || size == from->rowBytes || size % slice == Bytes(0);
         }
         // A size that suits both readings, as half of a padded volume may, proves nothing.
         if (dense || !padded)

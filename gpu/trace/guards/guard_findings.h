@@ -4,7 +4,7 @@
 
 namespace pitchlens {
 
-/// The LaterRule that judges what a recording's canaries showed.
+/// Judges what a recording's canaries showed, once its calls have been judged, and appends to the findings.
 void findGuardViolations(const Trace& trace, CheckResult& result);
 
 } // namespace pitchlens

@@ -1,5 +1,6 @@
 #include "gpu/trace/replay/initial_contents.h"
 
+#include "gpu/host/parallel.h"
 #include "gpu/layout/error.h"
 #include "gpu/layout/text.h"
 
@@ -62,20 +63,31 @@ Part runsWithin(Bytes start, Bytes step, std::int64_t count, Bytes size) {
             start < size ? std::min(count, (size - start) / step + 1) : 0};
 }
 
+/// Calls `body` with each number of `runs`. If they have many bytes, it does so from all cores.
+void forEachRun(Part runs, Bytes each, bool inAnyOrder, const auto& body) {
+    constexpr Bytes worthAThread{1 << 20};
+    const std::int64_t grain = worthAThread / each + 1;
+    const auto some = [&](std::int64_t begin, std::int64_t end) {
+        for (std::int64_t i = begin; i < end; ++i)
+            body(runs.begin + i);
+    };
+    inAnyOrder&& runs.size() > grain ? parallelFor(runs.size(), grain, some) : some(0, runs.size());
+}
+
 void move(const Movement& box, std::int64_t slices, Contents& to, const std::optional<Source>& from,
           Progress& progress) {
     const Endpoint& end = box.destination;
-    const Bytes size(std::ssize(to.bytes));
-    const Part zs = runsWithin(end.start, end.slicePitch, slices, size);
-    for (std::int64_t z = zs.begin; z < zs.end; ++z) {
+    const Bytes size(std::ssize(to.bytes)), sliceBytes = cappedProduct(box.width, box.height);
+    const bool apart = (!from || box.source->buffer != end.buffer) && box.width <= end.pitch &&
+                       cappedProduct(end.pitch, box.height) <= end.slicePitch;
+    forEachRun(runsWithin(end.start, end.slicePitch, slices, size), sliceBytes, apart, [&](std::int64_t z) {
         progress.advance(0);
         const Bytes slice = end.start + end.slicePitch * z;
-        const Part ys = runsWithin(slice, end.pitch, box.height, size);
-        for (std::int64_t y = ys.begin; y < ys.end; ++y) {
+        forEachRun(runsWithin(slice, end.pitch, box.height, size), box.width, apart, [&](std::int64_t y) {
             const std::int64_t start = (slice + end.pitch * y).count();
             const Part part = Part{0, box.width.count()}.inside(to.bytes, start);
             if (part.size() <= 0)
-                continue;
+                return;
             if (!from)
                 setRow(to, start, part, box.fill);
             else
@@ -83,8 +95,8 @@ void move(const Movement& box, std::int64_t slices, Contents& to, const std::opt
                         (box.source->start + cappedProduct(box.source->slicePitch, z) +
                          cappedProduct(box.source->pitch, y))
                             .count());
-        }
-    }
+        });
+    });
 }
 
 /// Which steps matter to the wanted buffers, and at which step each buffer is last needed.

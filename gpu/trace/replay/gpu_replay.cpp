@@ -247,7 +247,6 @@ std::optional<DeviceProfile> presentGpu() {
                          .layered1D = {gpu.maxTexture1DLayered[0], 0, gpu.maxTexture1DLayered[1]},
                          .layered2D = three(gpu.maxTexture2DLayered),
                          .surface1D = {gpu.maxSurface1D, 0, 0},
-
                          .texture2DLinear = three(gpu.maxTexture2DLinear),
                          .pageableAccess = gpu.pageableMemoryAccess != 0};
 }

@@ -5,6 +5,8 @@
 namespace pitchlens::rules {
 namespace {
 
+constexpr Bytes smallestPage{4096};
+
 Verdict refused(const Context& context, Status status, FindingId id, Field field, std::string message,
                 std::string advice) {
     return {status, context.finding(id, Severity::Error, field, std::move(message), {std::move(advice)})};
@@ -82,6 +84,8 @@ Verdict judgeAllocation(const Context& context) {
                                 .type = step.type,
                                 .pooled = step.async || step.call == Call::CuMemMap,
                                 .allocatedAt = context.index};
+    verdict.buffer->opaque =
+        verdict.buffer->pooled && isDriverCall(step.call) && !step.recorded.status.empty();
     if (verdict.buffer->isArray()) {
         judgeArray(context, verdict);
         return verdict;
@@ -163,7 +167,11 @@ Verdict judgePinning(const Context& context) {
             return wrong(Status::HostMemoryAlreadyRegistered,
                          fmt::format("its bytes {} to {} are already registered", range.begin, range.end),
                          "register each range once");
-    if (buffer->size && end > *buffer->size)
+    // Pages are pinned whole, so programs round both ends outwards, even into the block before their own.
+    const bool wholePages =
+        (end - begin) % smallestPage == Bytes(0) &&
+        (!context.step.recorded.status.empty() || end < buffer->size.value_or(end) + smallestPage);
+    if (buffer->size && end > *buffer->size && !wholePages)
         return refused(context, Status::Success, FindingId::OutOfBounds, Field::Size,
                        fmt::format("the call pins up to byte {} of {}, which has {} bytes", end, buffer->name,
                                    *buffer->size),

@@ -133,7 +133,6 @@ Finding boundFinding(const Request& request, const Fault& fault) {
     case Breach::PitchTooSmall: return pitchTooSmall(request, fault);
     case Breach::SliceTooShort: return sliceTooShort(request, side);
     case Breach::Misaligned: return misaligned(request, side);
-
     default: return outsideBuffer(request, fault);
     }
 }

@@ -71,6 +71,11 @@ bool isPlainCount(const Value& value) {
     return value.origin && !cameFromSizeof(value) && !cameFromPitch(value);
 }
 
+bool areChromaRows(const Allocation& buffer, Bytes start, Bytes pitch, Bytes width) {
+    return start > Bytes(0) && buffer.elementSize() == Bytes(1) && pitch == Bytes(buffer.pitch.count() / 2) &&
+           width <= Bytes((buffer.rowBytes.count() + 1) / 2);
+}
+
 std::string elementName(ElementType type) {
     return type.channels > 4 ? fmt::format("{}-byte element", type.size()) : cudaName(type);
 }

@@ -73,6 +73,9 @@ bool cameFromPitch(const Value& value);
 /// Whether the source is known, and shows that neither a sizeof nor a pitch went into the number.
 bool isPlainCount(const Value& value);
 
+/// Planar YUV keeps its half-width chroma rows after the luma's, at half the pitch.
+bool areChromaRows(const Allocation& buffer, Bytes start, Bytes pitch, Bytes width);
+
 /// "float", or "12-byte element" for a struct.
 std::string elementName(ElementType type);
 /// "64 floats".

@@ -95,7 +95,7 @@ Found memoryFault(const Request& request, const Side& side) {
     const bool mustBeOnDevice = side.claim == Claim::Device && !side.asArray();
     if (side.asArray() != side.buffer->isArray())
         return Fault{mustBeOnDevice ? Status::InvalidValue : Status::Unknown, Breach::WrongSort, &side};
-    if (side.buffer->freedAt)
+    if (side.buffer->freedBefore(request.context.index))
         return Fault{mustBeOnDevice && !side.buffer->pooled ? Status::InvalidValue : Status::Unknown,
                      Breach::Freed, &side};
     if (mustBeOnDevice && !deviceCanReach(request, side))
@@ -159,7 +159,7 @@ Found pointerFault(const Request& request, const Side& side) {
 /// What goes wrong in a call that the driver lets through.
 Found unseenFault(const Request& request, const Side& side) {
     Found fault = request.isSet ? std::nullopt : shapeFault(request, side, side.x, side.y);
-    if (!fault && leaves(request, side, side.buffer->size))
+    if (!fault && !side.buffer->opaque && leaves(request, side, side.buffer->size))
         fault = invalid(Breach::OutsideBuffer, side);
     if (fault)
         fault->status = Status::Success;

@@ -164,7 +164,7 @@ Finding endpointFinding(const Request& request, const Fault& fault) {
 
 Suspicion wrongDirection(const Request& request, const Side& side, bool failing) {
     const bool onDevice = side.buffer->memory == Memory::Device || side.buffer->isArray();
-    if (failing || side.claim != Claim::Host || !onDevice)
+    if (failing || side.claim != Claim::Host || !onDevice || side.buffer->opaque)
         return std::nullopt;
     Finding found = direction(request, side);
     found.severity = Severity::Warning;

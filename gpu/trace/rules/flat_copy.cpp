@@ -1,9 +1,21 @@
 #include "gpu/trace/rules/causes.h"
 
+#include <algorithm>
+
 namespace pitchlens::rules {
 namespace {
 
 constexpr Bytes none{0};
+
+/// Whether a like call soon goes on where this one ends, as when padded rows are moved in halves.
+bool isContinued(const Request& request, const Side& side) {
+    constexpr std::size_t soon = 64;
+    const auto later = std::span(request.context.trace.steps).subspan(request.context.index + 1);
+    const Value next = Value::pointer(side.buffer->name, side.offset + request.width);
+    return std::ranges::any_of(later.first(std::min(later.size(), soon)), [&](const Step& step) {
+        return step.call == request.call() && step[side.given] == next;
+    });
+}
 
 /// How likely it is that the count was worked out as if the rows had no padding.
 std::optional<Severity> suspicionOf(const Request& request, const Side& side) {
@@ -16,7 +28,7 @@ std::optional<Severity> suspicionOf(const Request& request, const Side& side) {
         return std::nullopt;
     const Bytes denseSlice = buffer.rowBytes * buffer.height;
     if (count == denseSlice * buffer.depth && side.offset == none)
-        return Severity::Warning;
+        return isContinued(request, side) ? std::nullopt : std::optional(Severity::Warning);
     // Whole padded rows, with or without the last one's padding, are a right use.
     const bool paddedRows =
         inRow == none && (count % buffer.pitch == none || count % buffer.pitch == buffer.rowBytes);

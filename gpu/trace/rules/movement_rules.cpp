@@ -33,8 +33,9 @@ bool concernsShape(Breach breach) {
 }
 
 bool hasBuffers(const Request& request) {
-    return std::ranges::all_of(request.sides(), [](const Side& side) {
-        return side.buffer != nullptr && !side.buffer->freedAt && side.asArray() == side.buffer->isArray();
+    return std::ranges::all_of(request.sides(), [&](const Side& side) {
+        return side.buffer != nullptr && !side.buffer->freedBefore(request.context.index) &&
+               side.asArray() == side.buffer->isArray();
     });
 }
 

@@ -51,18 +51,17 @@ Suspicion notTheAllocationsPitch(const Request& request, const Side& side, bool 
     const bool diagonal = request.width < buffer.rowBytes && (side.pitch - buffer.pitch == request.width ||
                                                               buffer.pitch - side.pitch == request.width);
     const bool strided = diagonal || (side.pitch > none && side.pitch % buffer.pitch == none);
-    // A short pitch gathers one channel of each element, which is right as long as it crosses no padding.
+    // A short pitch gathers one channel of each element. That is right within a row, or over all padded rows.
     const Bytes start = request.endpoint(side).start;
     const bool inOneRow = start % buffer.pitch + request.reach(side) - start <= buffer.rowBytes;
+    const bool paddingToo =
+        cappedProduct(side.pitch, request.height) == *buffer.size && buffer.pitch % side.pitch == none;
     const bool gathers = request.width < side.pitch && side.pitch < buffer.rowBytes &&
-                         buffer.rowBytes % side.pitch == none && (inOneRow || !buffer.hasPadding());
+                         buffer.rowBytes % side.pitch == none &&
+                         (inOneRow || paddingToo || !buffer.hasPadding());
     const bool matters =
         !strided && !gathers && stepsThroughRows(request, side) && *buffer.size > buffer.pitch;
-    // Planar YUV keeps its half-width chroma rows after the luma's, at half the pitch.
-    const bool chroma = start > none && buffer.elementSize() == Bytes(1) &&
-                        side.pitch == Bytes(buffer.pitch.count() / 2) &&
-                        request.width <= Bytes((buffer.rowBytes.count() + 1) / 2);
-    if (!failing && (!matters || chroma))
+    if (!failing && (!matters || areChromaRows(buffer, start, side.pitch, request.width)))
         return std::nullopt;
     std::string hint;
     if (side.pitch == buffer.rowBytes)
@@ -201,9 +200,11 @@ Suspicion reachesIntoPadding(const Request& request, const Side& side, bool fail
     const Bytes end = first + request.width;
     if (end <= buffer.rowBytes || end % buffer.pitch == none || request.isSet)
         return std::nullopt;
-    // A width that is rounded up, for vector loads, is deliberate.
+    // A width that is rounded up, for vector loads, is deliberate. So may be a box with no data in it at all:
+    // a ghost column that is kept in the padding.
     return request.context.finding(
-        FindingId::OutOfBounds, first > none ? Severity::Warning : Severity::Note, Field::Width,
+        FindingId::OutOfBounds, first > none && first < buffer.rowBytes ? Severity::Warning : Severity::Note,
+        Field::Width,
         fmt::format(
             "the box covers bytes {} to {} of each row of {}, whose data ends at {}; the rest is padding",
             first, end, buffer.name, buffer.rowBytes),

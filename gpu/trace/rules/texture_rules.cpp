@@ -131,7 +131,7 @@ Refusal badMemory(const Context& context, const Allocation& buffer, ElementType 
                        fmt::format("{}, which is host memory from line {}; the first fetch will fault",
                                    context.stated(Field::Src), context.allocationOf(buffer).line()),
                        {"copy the data to device memory, and sample that"}, FindingId::Endpoint);
-    if (buffer.size && reach > *buffer.size)
+    if (buffer.size && !buffer.opaque && reach > *buffer.size)
         return refused(context, Status::Success, Field::Src,
                        fmt::format("the texture reaches byte {} of {}, which has {} bytes", reach,
                                    buffer.name, *buffer.size),
@@ -140,10 +140,11 @@ Refusal badMemory(const Context& context, const Allocation& buffer, ElementType 
     return std::nullopt;
 }
 
-/// Wrap is also what a zeroed descriptor says, and then nobody asked for it.
+/// Wrap is also what a zeroed descriptor says, and then nobody asked for it. Many programs, NVIDIA's samples
+/// among them, write it out and work with the clamp that they get.
 std::optional<Severity> ignoredWrap(const Step& step, Field field) {
     if (const auto& origin = step[field].origin)
-        return origin->spelling.find("Wrap") != std::string::npos ? std::optional(Severity::Warning)
+        return origin->spelling.find("Wrap") != std::string::npos ? std::optional(Severity::Note)
                                                                   : std::nullopt;
     if (!step.has(field))
         return std::nullopt;
@@ -181,8 +182,9 @@ std::optional<Finding> silentMistake(const Context& context, const Allocation& b
                                    ", but tex1Dfetch on linear memory never interpolates",
                                {"use a CUDA array or a pitch2D resource"});
     }
-    if (buffer.isPitched() && Bytes(context.size(Field::SrcPitch)) % buffer.pitch != Bytes(0) &&
-        context.size(Field::Height) > 1)
+    const Bytes pitch(context.size(Field::SrcPitch));
+    if (buffer.isPitched() && pitch % buffer.pitch != Bytes(0) && context.size(Field::Height) > 1 &&
+        !areChromaRows(buffer, Bytes(context.size(Field::Src)), pitch, Bytes(context.size(Field::Width))))
         return context.finding(FindingId::Pitch, Severity::Warning, Field::SrcPitch,
                                fmt::format("{}, but the rows of {} lie {} bytes apart",
                                            context.stated(Field::SrcPitch), buffer.name, buffer.pitch),

@@ -111,8 +111,10 @@ Suspicion widthInElements(const Request& request, const Side& side, bool /*faili
     Fix fix = context.use(context.multiplied(Field::Width, *type));
     if (!fitsAfter(request, fix))
         return std::nullopt;
-    const bool likely =
-        (wholeRow && (standsOut || splitsScalar)) || (splitsScalar && request.width > type->size());
+    // One of a buffer's chunks may well be a quarter of what is left of it.
+    const bool chunk = request.rank == 1 && side.offset > none;
+    const bool likely = (wholeRow && ((standsOut && !chunk) || splitsScalar)) ||
+                        (splitsScalar && request.width > type->size());
     return context.finding(FindingId::WidthUnits, likely ? Severity::Warning : Severity::Note, Field::Width,
                            fmt::format("{}; {} would be {} bytes, so only 1/{} of {} is {}",
                                        countsBytes(request, Field::Width), elementCount(given.number, *type),

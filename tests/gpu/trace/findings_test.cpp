@@ -103,6 +103,20 @@ const Mistake mistakes[] = {
          call("cudaMemcpy2D",
               "'dst':'p','dpitch':512,'src':'host','spitch':240,'width':240,'height':80,'kind':1"),
      "warning width-units", "allocate 240"},
+    {"WrapInSource",
+     call(texture, "'array':'array','addressMode':[0,1,1],'origins':{'addressMode[0]':{'spelling':'"
+                   "cudaAddressModeWrap'}}"),
+     "note texture-setup", "use cudaAddressModeClamp"},
+    {"ChunkThatMayBeAQuarter",
+     call("cudaMalloc", "'name':'p','size':2560,'type':'float','origins':{'size':{'sizeof':4}}") + "\n" +
+         call("cudaMemset", "'devPtr':'p + 512','count':512,'origins':{'count':{}}"),
+     "note width-units", "use 2048"},
+    {"GhostColumnInPadding",
+     call("cudaMemcpy2D",
+          "'dst':'grid + 240','dpitch':512,'src':'grid','spitch':512,'width':4,'height':80,'kind':3"),
+     "note out-of-bounds", "check", false},
+    {"PinnedPastTheEnd", call("cudaHostRegister", "'ptr':'host','size':24576"), "error out-of-bounds",
+     "register only", false},
     {"IgnoredWrap", call(texture, "'array':'array','addressMode':[0,1,1]"), "warning texture-setup",
      "use cudaAddressModeClamp"},
     {"TexturePitch",
@@ -147,6 +161,16 @@ TEST(Findings, RightUsesThatLookWrongGetNone) {
         call("cudaMemset", "'devPtr':'grid','count':40960"),
         call("cudaMemcpy2D",
              "'dst':'host','dpitch':4,'src':'grid + 516','spitch':12,'width':4,'height':20,'kind':2"),
+        call("cudaMemcpy2D",
+             "'dst':'flat','dpitch':4,'src':'grid','spitch':16,'width':4,'height':2560,'kind':3"),
+        call("cudaHostRegister", "'ptr':'host','size':20480"),
+        call("cudaHostRegister", "'ptr':'host + 19000','size':40960,'status':'cudaSuccess'"),
+        call("cudaMallocPitch", "'name':'p','width':256,'height':8") + "\n" +
+            call("cudaMemset", "'devPtr':'p','count':2048") + "\n" +
+            call("cudaMemset", "'devPtr':'p + 2048','count':2048"),
+        call("cudaMallocPitch", "'name':'p','width':300,'height':6") + "\n" +
+            call(texture,
+                 "'resType':3,'devPtr':'p + 2048','type':'u8','width':150,'height':2,'pitchInBytes':256"),
         call(texture, "'array':'array','filterMode':1"),
         call(texture, "'array':'image','addressMode':[1,3,0]"),
         call(texture, "'array':'array','addressMode':[0,2,0],'normalizedCoords':1"),
@@ -187,6 +211,57 @@ TEST(Findings, WhatWasRecordedOutranksTheModel) {
                           call("cudaMemset", "'devPtr':'flat','count':99999,'status':'cudaSuccess'"));
     EXPECT_EQ(checked.lastStatus(), "cudaSuccess");
     EXPECT_TRUE(checked.result.findings.empty());
+}
+
+TEST(Findings, ARecordedMappingMayGoOnAndMayLieOnTheHost) {
+    const std::string uses[] = {
+        copy3D("'srcPtr':['map',240,60,10],'srcPos':[0,0,900]," + toGrid + "'extent':[240,10,1]"),
+        call(texture, "'resType':2,'devPtr':'map','type':'float','sizeInBytes':4194304"),
+        call("cudaMemcpy", "'dst':'map','src':'flat','count':16,'kind':2")};
+    for (const std::string& use : uses) {
+        const auto findings = [&](const std::string& status) {
+            return Checked(buffers + call("cuMemMap", "'name':'map','size':2097152" + status) + "\n" + use)
+                .result.findings.size();
+        };
+        EXPECT_EQ(findings(""), 1U) << use;
+        EXPECT_EQ(findings(",'status':'CUDA_SUCCESS'"), 0U) << use;
+    }
+}
+
+TEST(Findings, ALongTraceIsJudgedAndReportedInOrder) {
+    const std::string set = call("cudaMemset", "'devPtr':'p','count':4") + "\n";
+    const std::string round = call("cudaMalloc", "'name':'p','size':4") + "\n" + set +
+                              call("cudaFree", "'devPtr':'p'") + "\n" + set;
+    constexpr std::size_t rounds = 4500;
+    std::string lines;
+    for (std::size_t i = 0; i < rounds; ++i)
+        lines += round;
+    const Checked checked(lines);
+    ASSERT_EQ(checked.result.findings.size(), rounds);
+    const std::string text = reportText(checked.report(), {}), object = reportJson(checked.report());
+    std::size_t inText = 0, inObject = 0;
+    for (std::size_t i = 0; i < rounds; ++i) {
+        ASSERT_EQ(checked.result.findings[i].step, 4 * i + 3);
+        const std::string cause = "was freed at line " + std::to_string(4 * i + 3);
+        ASSERT_NE(inText = text.find(cause + ' ', inText), std::string::npos);
+        ASSERT_NE(inObject = object.find(cause + '"', inObject), std::string::npos);
+    }
+    EXPECT_FALSE(contains(object, "}{"));
+}
+
+TEST(Findings, ACopyIsJudgedByWhatWasPinnedAtItsTime) {
+    const std::string set = call("cudaMemset", "'devPtr':'host','count':4") + "\n";
+    const Checked checked(buffers + set + call("cudaHostRegister", "'ptr':'host','size':19200") + "\n" + set +
+                          call("cudaHostUnregister", "'ptr':'host'") + "\n" + set);
+    ASSERT_EQ(checked.result.findings.size(), 2U);
+    EXPECT_EQ(checked.result.steps[8].status, Status::Success);
+}
+
+TEST(Findings, ACallInAnotherLetterCaseIsJudged) {
+    const Checked checked(buffers +
+                          call("cudamemset2dasync ", "'devPtr':'grid','pitch':240,'width':240,'height':4"));
+    EXPECT_EQ(checked.trace.steps.back().callName(), "cudaMemset2DAsync");
+    EXPECT_EQ(checked.result.findings.size(), 1U);
 }
 
 TEST(Findings, OneLinesRepeatsAreCountedOnce) {

@@ -84,6 +84,22 @@ TEST_P(Replay, RefusesBadFillsAndDumps) {
     EXPECT_TRUE(contains(run(roundTrip, {dump("typo")}).err, "cannot dump typo"));
     EXPECT_EQ(run(roundTrip, {"--dump", "out=" + (dir_ / "t.jsonl").string()}).status, 2);
     EXPECT_EQ(readFile(dir_ / "t.jsonl"), json(roundTrip));
+    EXPECT_TRUE(contains(run(roundTrip, {dump("out"), "--dump", "rows=" + (dir_ / "." / "out").string()}).err,
+                         "two dumps"));
+}
+
+TEST_P(Replay, MovesEveryRowOfALargeCopy) {
+    std::string in, padded;
+    for (int row = 0; row < 6000; ++row) {
+        in += std::string(1000, static_cast<char>('a' + row % 23));
+        padded += in.substr(in.size() - 1000) + std::string(24, '?');
+    }
+    run(R"({'call':'malloc','name':'in','size':6000000}
+{'call':'cudaMalloc3D','name':'grid','extent':[1000,2000,3]}
+{'call':'cudaMemcpy3D','srcPtr':['in',1000,0,2000],'dstPtr':['grid',1024,0,2000],'extent':[1000,2000,3],'kind':1}
+)",
+        {fill("in", in), dump("grid")});
+    EXPECT_TRUE(dumped("grid") == padded);
 }
 
 INSTANTIATE_TEST_SUITE_P(Backends, Replay, testing::Values("cpu", "cuda"),
@@ -105,6 +121,22 @@ TEST(CheckCommand, GoesOnAfterAFileThatCannotBeRead) {
     EXPECT_EQ(outcome.status, 2);
     EXPECT_TRUE(contains(outcome.err, "absent.jsonl: No such file"));
     EXPECT_EQ(std::ranges::count(outcome.out, '\n'), 1);
+}
+
+TEST(CheckCommand, TakesNoJsonListForSource) {
+    const TempDir dir;
+    const Outcome outcome = runPitchlens({"check", dir.write("t.json", json("[{'call':'cudaFree'}]\n"))});
+    EXPECT_TRUE(contains(outcome.err, "each line must be one object")) << outcome.err;
+}
+
+TEST(CheckCommand, SaysThatALongReportCouldNotBeWritten) {
+    std::string lines;
+    for (int i = 0; i < 2000; ++i)
+        lines += json("{'call':'cudaMalloc','name':'p','size':4}\n");
+    const Outcome outcome =
+        runProgram({"sh", "-c", "\"$0\" check --json - > /dev/full", binaryDir() / "pitchlens"}, lines);
+    EXPECT_EQ(outcome.status, 2);
+    EXPECT_TRUE(contains(outcome.err, "No space left")) << outcome.err;
 }
 
 TEST(CpuReplay, StopsAtAStepAndKnowsWhatWasNeverWritten) {
