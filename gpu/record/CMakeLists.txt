@@ -28,6 +28,8 @@ function(pitchlens_injected name)
     set_target_properties(${name} PROPERTIES
         LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} SKIP_BUILD_RPATH ON)
     target_link_options(${name} PRIVATE -static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL)
+    # Binding a symbol later may take the loader's lock while the recorder holds its own.
+    target_link_options(${name} PRIVATE LINKER:-z,now)
     target_link_libraries(${name} PRIVATE ${CMAKE_DL_LIBS})
     install(TARGETS ${name} DESTINATION lib/pitchlens)
 endfunction()

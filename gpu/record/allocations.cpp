@@ -99,6 +99,9 @@ SharedAllocation Allocations::add(LiveAllocation allocation) {
     // name.
     if (const auto stale = table.find(allocation.start); stale != table.end() && &table == &host_)
         remove(*stale->second);
+    // One cuMemUnmap may end many mappings, and a graph's memory goes with the graph.
+    if (&table == &cuda_)
+        cuda_.erase(cuda_.lower_bound(allocation.start), cuda_.lower_bound(allocation.at(*allocation.size)));
     const auto spare = spareNames_.find(identityOf(allocation.step, *allocation.site));
     if (spare != spareNames_.end() && !spare->second.empty()) {
         allocation.step.name = std::move(spare->second.back());

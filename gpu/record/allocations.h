@@ -31,6 +31,8 @@ struct LiveAllocation {
     bool hasShape() const { return kind == Kind::Pitched || kind == Kind::Array; }
     /// Pinned and managed memory count too.
     bool onHost() const;
+    /// Whether a kernel in its context is sure to reach it. A pool or a mapping may be another GPU's.
+    bool isOnItsContextsDevice() const { return !onHost() && !step.async && step.call != Call::CuMemMap; }
     Address at(Bytes offset) const { return start + offset.count(); }
 };
 

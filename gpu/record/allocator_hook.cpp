@@ -37,6 +37,11 @@ void resolve(Function*& function, const char* name) {
     function = reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
 }
 
+bool inOneLibrary(void* first, void* second) {
+    Dl_info one{}, other{};
+    return dladdr(first, &one) != 0 && dladdr(second, &other) != 0 && one.dli_fbase == other.dli_fbase;
+}
+
 /// False while dlsym itself allocates, which it survives being refused. The first allocation comes before a
 /// second thread can exist, since starting one allocates.
 bool ready() {
@@ -52,13 +57,18 @@ bool ready() {
     resolve(next.alignedAlloc, "aligned_alloc");
     resolve(next.posixMemalign, "posix_memalign");
     resolve(next.usableSize, "malloc_usable_size");
+    // An allocator need not have it, and the C library's would misread that allocator's blocks.
+    // AddressSanitizer's aborts if asked about the blocks that it starts up with.
+    if (__asan_init != nullptr ||
+        !inOneLibrary(reinterpret_cast<void*>(next.malloc), reinterpret_cast<void*>(next.usableSize)))
+        next.usableSize = nullptr;
     resolve(next.free, "free");
     return true;
 }
 
-/// 0, which no table takes, under AddressSanitizer: it aborts if asked about the blocks it starts up with.
+/// 0, which no table takes, if the allocator cannot tell.
 std::size_t usableSize(void* block) {
-    return __asan_init == nullptr ? next.usableSize(block) : 0;
+    return next.usableSize != nullptr ? next.usableSize(block) : 0;
 }
 
 [[gnu::noinline]] void rememberLarge(std::uintptr_t start, std::size_t size, std::size_t usable,

@@ -16,11 +16,6 @@ Step otherStep(const std::string& callName) {
     return step;
 }
 
-bool movesBytes(const Step& step) {
-    const Action action = infoOf(step.call).action;
-    return action == Action::Copy || action == Action::Set;
-}
-
 } // namespace
 
 Recorder::Recorder(Settings settings, Driver& driver, FindHostBlock findHostBlock)
@@ -32,7 +27,8 @@ Recorder::Recorder(Settings settings, Driver& driver, FindHostBlock findHostBloc
 
 Adjustment Recorder::enter(ThreadState& thread, const RawCall& call) {
     Lock lock(mutex_);
-    if (thread.call.depth++ == 0 && !file_.stopped())
+    // Even once the recording has stopped: guarded buffers must still be wiped and forgotten when freed.
+    if (thread.call.depth++ == 0)
         begin(thread, call, lock);
     if (thread.call.entry.site == nullptr || !isDriverCall(call.step.call))
         return {};
@@ -57,7 +53,7 @@ void Recorder::begin(ThreadState& thread, const RawCall& raw, Lock& lock) {
     namePointers(call.entry);
     if (step.call == Call::Launch) {
         beginLaunch(call, raw);
-    } else if (movesBytes(step)) {
+    } else if (movesBytes(step.call)) {
         call.look = Guards::due(guards_.count(call.entry));
         call.announcement = log_.announce(call.entry);
     } else if (infoOf(step.call).action == Action::Free && !call.entry.uses.empty()) {
@@ -94,17 +90,19 @@ void Recorder::beginFree(ThreadCall& call, Lock& lock) {
     const bool idle = step.async ? waiter_.idle(freed->context) : waiter_.idleAtLast(freed->context, lock);
     guards_.lastLook(call.entry, *freed, idle);
     snapshotEvidence(call.entry);
-    guards_.retire(*freed, idle);
+    // A copy or a kernel of another context may still be reading what would be wiped.
+    const auto atRest = [&](Context other) { return other == freed->context || waiter_.idle(other); };
+    guards_.retire(*freed, idle && std::ranges::all_of(contexts_, atRest));
 }
 
 Adjustment Recorder::beforeDriverCall(ThreadCall& call, const RawCall& raw) {
     const Step& step = raw.step;
-    if (step.call == Call::CuMemAllocPitch && settings_.guards) {
+    if (step.call == Call::CuMemAllocPitch && settings_.guards && !file_.stopped()) {
         call.guardRows =
             guards_.plan(raw.context, Bytes(step[Field::Width].number), step[Field::Height].number);
         return {.moreRows = call.guardRows.value_or(0)};
     }
-    if (!movesBytes(step))
+    if (!movesBytes(step.call))
         return {};
     Adjustment adjustment;
     const auto [source, destination] = boxesOf(step);
@@ -115,7 +113,7 @@ Adjustment Recorder::beforeDriverCall(ThreadCall& call, const RawCall& raw) {
     if (call.look && source && destination) {
         const SharedAllocation from = allocations_.madeByCuda(source->start);
         const SharedAllocation to = allocations_.holding(destination->start);
-        if (from && to && !from->onHost() && to->onHost())
+        if (from && to && from->isOnItsContextsDevice() && to->onHost())
             call.toHost = {from, *source};
     }
     return adjustment;

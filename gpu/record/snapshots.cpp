@@ -61,6 +61,8 @@ bool Snapshots::hasRoomFor(const LiveAllocation& allocation) {
 }
 
 bool Snapshots::hasRoomFor(Bytes size) {
+    if (!enabled())
+        return false;
     const fs::path folder = settings_.snapshotFolder();
     std::error_code ignored; // A folder that cannot be made or read shows when the file is written.
     const auto now = std::chrono::steady_clock::now();
@@ -71,7 +73,7 @@ bool Snapshots::hasRoomFor(Bytes size) {
         measured_ = std::chrono::steady_clock::now();
     }
     const bool fits = spent_ + size <= settings_.snapshotBudget;
-    if (!fits && enabled())
+    if (!fits)
         log_.skip(
             "some snapshots were not saved, since they would exceed the budget: raise --snapshot-budget");
     return fits;

@@ -17,7 +17,7 @@ public:
     std::int64_t requested(const Step& step);
     /// True only the first time that it is asked about a site and a reason.
     bool firstTime(const Site& site, std::string_view reason);
-    bool enabled() const { return settings_.snapshotBudget > Bytes(0); }
+    bool enabled() const { return settings_.snapshotBudget > Bytes(0) && !log_.stopped(); }
 
     bool hasRoomFor(const LiveAllocation& allocation);
 

@@ -36,6 +36,7 @@ public:
     void undeclare(const std::string& name);
     /// Says what the recorder could not do, once for each reason.
     void skip(const std::string& reason);
+    bool stopped() const { return file_.stopped(); }
     /// While it is owed, a line in the trace says that the last look at the guards was not taken.
     void setLastLookOwed(bool owed);
 

@@ -25,9 +25,7 @@ public:
         (add(values), ...);
     }
 
-    void setStream(CUstream stream) {
-        call_.stream = static_cast<Stream>(reinterpret_cast<std::uintptr_t>(stream));
-    }
+    void setStream(CUstream stream) { call_.stream = streamOf(stream); }
     bool async() const { return call_.step.async; }
     std::optional<RawCall> finish() { return missing_ ? std::nullopt : std::optional(std::move(call_)); }
 

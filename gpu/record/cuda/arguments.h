@@ -7,6 +7,10 @@
 /// Reads and changes the structs in which CUPTI shows a call's arguments. It calls nothing of CUDA's.
 namespace pitchlens::record {
 
+inline Stream streamOf(CUstream stream) {
+    return static_cast<Stream>(reinterpret_cast<std::uintptr_t>(stream));
+}
+
 /// Any call but a launch. None if a struct that it takes by pointer is missing.
 std::optional<RawCall> readCall(NamedCall call, const void* parameters);
 

@@ -33,7 +33,7 @@ int statusOf(const CUpti_CallbackData& data) {
 
 bool Callbacks::want(CUpti_CallbackDomain domain, CUpti_CallbackId id, std::string_view name) {
     static const std::map<std::string_view, Function> special = {
-        {"cuMemAllocFromPoolAsync", {Function::Modelled, {Call::CuMemAlloc}}},
+        {"cuMemAllocFromPoolAsync", {Function::AllocatesFromPool, {Call::CuMemAlloc}}},
         {"cuLaunchKernel", {Function::Launches, {Call::Launch}, LaunchCall::Plain}},
         {"cuLaunchCooperativeKernel", {Function::Launches, {Call::Launch}, LaunchCall::Cooperative}},
         {"cuLaunchKernelEx", {Function::Launches, {Call::Launch}, LaunchCall::Extended}},
@@ -45,7 +45,9 @@ bool Callbacks::want(CUpti_CallbackDomain domain, CUpti_CallbackId id, std::stri
         {"cuDevicePrimaryCtxReset", {Function::MayEndContext}},
         {"cuDevicePrimaryCtxRelease", {Function::MayEndContext}},
         {"cudaDeviceReset", {Function::MayEndContext}},
-        {"cuMemGetAddressRange", {Function::TellsSize}}};
+        {"cuMemGetAddressRange", {Function::TellsRange}},
+        {"cuPointerGetAttribute", {Function::TellsAttribute}},
+        {"cuPointerGetAttributes", {Function::TellsAttributes}}};
     Function function;
     if (const auto found = special.find(name.substr(0, name.find('_'))); found != special.end())
         function = found->second;
@@ -85,7 +87,7 @@ void Callbacks::handle(CUpti_CallbackDomain domain, CUpti_CallbackId id, const v
 }
 
 void Callbacks::enter(const Function& function, const CUpti_CallbackData& data) {
-    if (function.role == Function::Modelled || function.role == Function::Launches) {
+    if (function.isStep()) {
         enterStep(function, data);
     } else if (function.role == Function::BeginsCapture) {
         recorder_.beginCapture();
@@ -96,7 +98,7 @@ void Callbacks::enter(const Function& function, const CUpti_CallbackData& data) 
 
 void Callbacks::leave(const Function& function, const CUpti_CallbackData& data) {
     const int status = statusOf(data);
-    if (function.role == Function::Modelled || function.role == Function::Launches) {
+    if (function.isStep()) {
         leaveStep(function, data);
     } else if (function.role == Function::BeginsCapture && status != 0) {
         recorder_.endCapture();
@@ -104,10 +106,28 @@ void Callbacks::leave(const Function& function, const CUpti_CallbackData& data) 
         if (status == 0 || status == CUDA_ERROR_STREAM_CAPTURE_INVALIDATED ||
             status == CUDA_ERROR_STREAM_CAPTURE_UNJOINED)
             recorder_.endCapture();
-    } else if (function.role == Function::TellsSize && status == 0) {
-        const auto& range = *static_cast<const cuMemGetAddressRange_v2_params*>(data.functionParams);
-        if (range.psize != nullptr)
-            *range.psize -= recorder_.guardBytesOf(range.dptr).count();
+    } else if (status == 0) {
+        hideGuardZone(function, data.functionParams);
+    }
+}
+
+void Callbacks::hideGuardZone(const Function& function, const void* parameters) {
+    const auto shorten = [&](void* size, CUdeviceptr pointer) {
+        if (size != nullptr)
+            *static_cast<std::size_t*>(size) -= recorder_.guardBytesOf(pointer).count();
+    };
+    if (function.role == Function::TellsRange) {
+        const auto& asked = *static_cast<const cuMemGetAddressRange_v2_params*>(parameters);
+        shorten(asked.psize, asked.dptr);
+    } else if (function.role == Function::TellsAttribute) {
+        const auto& asked = *static_cast<const cuPointerGetAttribute_params*>(parameters);
+        if (asked.attribute == CU_POINTER_ATTRIBUTE_RANGE_SIZE)
+            shorten(asked.data, asked.ptr);
+    } else if (function.role == Function::TellsAttributes) {
+        const auto& asked = *static_cast<const cuPointerGetAttributes_params*>(parameters);
+        for (unsigned i = 0; i < asked.numAttributes; ++i)
+            if (asked.attributes[i] == CU_POINTER_ATTRIBUTE_RANGE_SIZE)
+                shorten(asked.data[i], asked.ptr);
     }
 }
 
@@ -118,12 +138,18 @@ void Callbacks::enterStep(const Function& function, const CUpti_CallbackData& da
     *data.correlationData = call ? 1 : 0;
     if (!call)
         return;
+    if (function.role == Function::AllocatesFromPool) {
+        // Its stream is not where that of cuMemAllocAsync is.
+        call->step.async = true;
+        call->stream =
+            streamOf(static_cast<const cuMemAllocFromPoolAsync_params*>(data.functionParams)->hStream);
+    }
     ThreadState& thread = thisThread();
     if (thread.call.depth == 0)
         call->stack = stacks.stack();
     call->context = contextOf(data.context);
     if (function.perThreadStream && call->stream == Stream{})
-        call->stream = static_cast<Stream>(reinterpret_cast<std::uintptr_t>(CU_STREAM_PER_THREAD));
+        call->stream = streamOf(CU_STREAM_PER_THREAD);
     const Adjustment adjustment = recorder_.enter(thread, *call);
     if (isDriverCall(function.call.call))
         adjust(function.call.call, const_cast<void*>(data.functionParams), adjustment, adjustedCopy);
@@ -142,7 +168,9 @@ void Callbacks::leaveStep(const Function& function, const CUpti_CallbackData& da
 }
 
 void Callbacks::atExit() {
-    shielded([&] { recorder_.lookAtEverything({}); });
+    // A signal handler may exit in the middle of a call, with the driver's locks held.
+    if (thisThread().call.depth == 0)
+        shielded([&] { recorder_.lookAtEverything({}); });
 }
 
 void Callbacks::beginDump() {

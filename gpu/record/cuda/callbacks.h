@@ -27,21 +27,28 @@ private:
         enum Role {
             Ignored,
             Modelled,
+            AllocatesFromPool,
             Launches,
             BeginsCapture,
             EndsCapture,
             MayEndContext,
-            TellsSize
+            TellsRange,
+            TellsAttribute,
+            TellsAttributes
         } role{};
         NamedCall call{};
         LaunchCall launch{};
         bool perThreadStream = false;
+
+        bool isStep() const { return role == Modelled || role == AllocatesFromPool || role == Launches; }
     };
 
     /// Runs `work` with the recorder's own CUDA calls unrecorded, errno kept, and exceptions stopped.
     void shielded(auto work);
     void enter(const Function& function, const CUpti_CallbackData& data);
     void leave(const Function& function, const CUpti_CallbackData& data);
+    /// Takes it off the size that a query has given back.
+    void hideGuardZone(const Function& function, const void* parameters);
     void enterStep(const Function& function, const CUpti_CallbackData& data);
     void leaveStep(const Function& function, const CUpti_CallbackData& data);
 

@@ -121,8 +121,6 @@ bool CudaDriver::isHostMemory(Address address) {
 }
 
 void CudaDriver::mark(Context context) {
-    static const auto recordAll =
-        reinterpret_cast<CUresult (*)(CUcontext, CUevent)>(optionalDriverFunction("cuCtxRecordEvent"));
     const Current current(context);
     Tools& tools = tools_[context];
     tools.marked = CUDA_SUCCESS;
@@ -132,7 +130,7 @@ void CudaDriver::mark(Context context) {
         tools.marked = cuEventCreate(&tools.mark, CU_EVENT_DISABLE_TIMING);
     // A driver older than CUDA 12.5 can only wait without a limit.
     if (ok(tools.marked))
-        tools.marked = recordAll != nullptr ? recordAll(handleOf(context), tools.mark) : cuCtxSynchronize();
+        tools.marked = recordAll_ != nullptr ? recordAll_(handleOf(context), tools.mark) : cuCtxSynchronize();
 }
 
 Waited CudaDriver::waitForMark(Context context, std::chrono::milliseconds limit) {

@@ -8,6 +8,10 @@
 
 namespace pitchlens::record {
 
+/// A function that older drivers lack, or null. Call it only while the recorder starts: it takes the loader's
+/// lock, which a thread in dlopen holds while a library's constructors call CUDA and wait for the recorder.
+void* optionalDriverFunction(const char* name);
+
 /// Works on a stream of its own in each context. Not for several threads at once.
 class CudaDriver final : public Driver {
 public:
@@ -40,10 +44,9 @@ private:
     bool transfer(Context context, const CUDA_MEMCPY3D& copy);
     bool finish(Context context, CUresult queued);
 
+    using RecordAll = CUresult (*)(CUcontext, CUevent);
+    RecordAll recordAll_ = reinterpret_cast<RecordAll>(optionalDriverFunction("cuCtxRecordEvent"));
     std::map<Context, Tools> tools_;
 };
-
-/// A function that older drivers lack, or null.
-void* optionalDriverFunction(const char* name);
 
 } // namespace pitchlens::record

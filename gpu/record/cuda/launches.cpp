@@ -1,29 +1,11 @@
 #include "gpu/record/cuda/launches.h"
 
-#include "gpu/record/cuda/cuda_driver.h"
+#include "gpu/record/cuda/arguments.h"
 
 #include <cupti.h>
 
 namespace pitchlens::record {
 namespace {
-
-using ParameterInfo = CUresult (*)(CUfunction, std::size_t index, std::size_t* offset, std::size_t* size);
-
-/// Empty with a driver older than CUDA 12.4. A launch takes either kind of handle, and does not say which.
-std::vector<std::size_t> parameterSizes(CUfunction kernel) {
-    static const ParameterInfo queries[] = {
-        reinterpret_cast<ParameterInfo>(optionalDriverFunction("cuFuncGetParamInfo")),
-        reinterpret_cast<ParameterInfo>(optionalDriverFunction("cuKernelGetParamInfo"))};
-    std::vector<std::size_t> sizes;
-    for (const ParameterInfo query : queries) {
-        std::size_t offset = 0, size = 0;
-        while (query != nullptr && query(kernel, sizes.size(), &offset, &size) == CUDA_SUCCESS)
-            sizes.push_back(size);
-        if (!sizes.empty())
-            break;
-    }
-    return sizes;
-}
 
 /// The arguments of a launch that packs them into one buffer.
 std::span<const std::byte> packedParameters(void** extra) {
@@ -41,7 +23,7 @@ std::span<const std::byte> packedParameters(void** extra) {
 void readShape(const auto& launch, RawCall& into) {
     into.grid = {launch.gridDimX, launch.gridDimY, launch.gridDimZ};
     into.block = {launch.blockDimX, launch.blockDimY, launch.blockDimZ};
-    into.stream = static_cast<Stream>(reinterpret_cast<std::uintptr_t>(launch.hStream));
+    into.stream = streamOf(launch.hStream);
 }
 
 } // namespace
@@ -50,7 +32,7 @@ RawCall LaunchReader::read(LaunchCall call, const CUpti_CallbackData& data) {
     RawCall raw{.step = {.call = Call::Launch}};
     if (call == LaunchCall::Graph) {
         const auto& launch = *static_cast<const cuGraphLaunch_params*>(data.functionParams);
-        raw.stream = static_cast<Stream>(reinterpret_cast<std::uintptr_t>(launch.hStream));
+        raw.stream = streamOf(launch.hStream);
         return raw;
     }
     raw.symbol = data.symbolName != nullptr ? data.symbolName : "(unnamed)";
@@ -67,6 +49,18 @@ RawCall LaunchReader::read(LaunchCall call, const CUpti_CallbackData& data) {
                        raw);
     }
     return raw;
+}
+
+std::vector<std::size_t> LaunchReader::parameterSizes(CUfunction kernel) const {
+    std::vector<std::size_t> sizes;
+    for (const ParameterInfo query : queries_) {
+        std::size_t offset = 0, size = 0;
+        while (query != nullptr && query(kernel, sizes.size(), &offset, &size) == CUDA_SUCCESS)
+            sizes.push_back(size);
+        if (!sizes.empty())
+            break;
+    }
+    return sizes;
 }
 
 void LaunchReader::readParameters(CUfunction kernel, void** pointers, void** extra, RawCall& into) {

@@ -93,6 +93,11 @@ std::byte* FakeCuda::malloc(std::int64_t size) {
     return pointerTo(made);
 }
 
+void FakeCuda::allocateAs(const Step& call, Address made, Context in) {
+    enter({call});
+    recorder.leave(thread_, {"cudaSuccess", true, in, made});
+}
+
 void FakeCuda::free(const void* pointer) {
     enter(callOf(Call::CudaFree, {{Field::Pointer, number(pointer)}}));
     leave();

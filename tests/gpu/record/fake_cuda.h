@@ -19,7 +19,9 @@ public:
     bool isCapturing(record::Stream) override { return true; }
     bool isHostMemory(Address) override { return true; }
     void mark(Context) override { ++waits; }
-    record::Waited waitForMark(Context, std::chrono::milliseconds) override { return state; }
+    record::Waited waitForMark(Context context, std::chrono::milliseconds) override {
+        return context == busy ? record::Waited{record::Waited::Busy} : state;
+    }
     bool prepare(Context) override { return true; }
     std::optional<record::ScanTotals> scan(Context, const record::ScanJob& job) override;
     bool fill(Context, Rows rows, std::uint32_t word) override;
@@ -32,6 +34,7 @@ public:
 
     Bytes free{std::int64_t{1} << 36};
     record::Waited state;
+    std::optional<Context> busy; ///< Whatever `state` says.
     int waits = 0, scans = 0;
 
 private:
@@ -54,6 +57,8 @@ public:
 
     FakeGrid malloc3D(std::int64_t rowBytes, std::int64_t height, std::int64_t depth);
     std::byte* malloc(std::int64_t size);
+    /// Any allocating call, which gives `made`.
+    void allocateAs(const Step& call, record::Address made, record::Context in = record::Context{1});
     void free(const void* pointer);
     /// These return how far the recorder moved the device pointer, and do nothing if it did.
     Bytes memset(std::byte* to, std::int64_t count);

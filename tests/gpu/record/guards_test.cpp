@@ -87,12 +87,15 @@ TEST_F(Guards, TellsExtraRowsFromAnotherPitch) {
 TEST_F(Guards, BlamesNoLegalWriteToPadding) {
     std::mt19937 random(1); // NOLINT(cert-msc51-cpp): the same shapes every time.
     const auto upTo = [&](std::int64_t most) { return 1 + static_cast<std::int64_t>(random() % most); };
-    for (int round = 0; round < 1000; ++round) {
+    for (int round = 0; round < 1400; ++round) {
         const FakeGrid g = start().malloc3D(4 * upTo(300), upTo(40), upTo(4));
         if (round % 2 == 0)
             cuda->memset(g.base, g.pitch * g.rows());
         const std::int64_t vectors = roundUp(Bytes(g.rowBytes), Bytes(16)).count();
-        switch (round % 5) {
+        const std::int64_t ghosts = std::min(4 * upTo(4), g.pitch - g.rowBytes);
+        switch (round % 7) {
+        case 5: paint(g, g.pitch, g.rowBytes + ghosts, upTo(g.rows())); break;
+        case 6: paint(g, g.pitch, g.rowBytes + ghosts, g.rows() - 1, g.pitch - ghosts); break;
         case 0: paint(g, g.pitch, g.pitch, g.rows()); break;
         case 1: paint(g, g.pitch, vectors, g.rows()); break;
         case 2: paint(g, g.pitch, g.pitch, g.rows() - 2, g.pitch); break;
@@ -139,6 +142,58 @@ TEST_F(Guards, OnlyNotesPaddingThatIsOverwrittenLater) {
     readDensely(from, to.base, to.pitch);
     paint(to, to.pitch, to.rowBytes, to.rows());
     EXPECT_TRUE(blamesNothing(verdict()));
+}
+
+TEST_F(Guards, OnlyNotesPaddingInAGhostColumnThatStaysOnTheDevice) {
+    for (const bool downloaded : {false, true}) {
+        start();
+        const FakeGrid from = paintedGrid(), to = cuda->malloc3D(280, 50, 4);
+        cuda->launch("stream", {address(to.base), address(from.base)},
+                     [&] { std::memcpy(to.base, from.base + 4, to.pitch * to.rows() - 4); });
+        std::vector<std::byte> host(to.rowBytes * to.rows());
+        cuda->download(host.data(), to.rowBytes, to.base, to.pitch, to.rowBytes - (downloaded ? 0 : 4),
+                       to.rows());
+        EXPECT_EQ(static_cast<bool>(blamesNothing(verdict())), !downloaded);
+    }
+}
+
+TEST_F(Guards, BlamesNoPaddedRowsThatStopAtTheLastVoxel) {
+    const FakeGrid g = start().malloc3D(256, 30, 1);
+    paint(g, g.pitch, g.rowBytes, g.rows());
+    std::vector<std::byte> host(g.pitch * (g.rows() - 1) + g.rowBytes);
+    const auto size = std::ssize(host);
+    std::byte* linear = cuda->malloc(size);
+    cuda->launch("stage", {address(linear), address(g.base)}, [&] { std::memcpy(linear, g.base, size); });
+    cuda->download(host.data(), size, linear, size, size, 1);
+    EXPECT_EQ(verdict(), "");
+}
+
+TEST_F(Guards, AreStillWipedAndForgottenOnceTheRecordingHasStopped) {
+    const FakeGrid g = start().malloc3D(280, 10, 1);
+    cuda->recorder.stop("the disk is full");
+    cuda->free(g.base);
+    EXPECT_EQ(std::count(g.base, g.base + 5120, std::byte{0}), 5120);
+    EXPECT_EQ(cuda->recorder.guardBytesOf(address(g.base)), Bytes(0));
+    EXPECT_EQ(cuda->recorder.guardBytesOf(address(cuda->malloc3D(280, 10, 1).base)), Bytes(0));
+}
+
+TEST_F(Guards, WipesNothingThatAnotherContextMayBeReading) {
+    const FakeGrid g = start().malloc3D(280, 10, 1);
+    paint(g, g.pitch, g.rowBytes, g.rows());
+    const record::Context other{2};
+    cuda->allocateAs(Step{.call = Call::CudaMalloc}.set(Field::Size, 64), 4096, other);
+    cuda->driver.busy = other;
+    cuda->free(g.base);
+    EXPECT_EQ(g.base[0], std::byte{0x11});
+}
+
+TEST_F(Guards, ScansNoPoolSinceItMayBeAnotherGpus) {
+    start().malloc3D(280, 10, 1);
+    std::vector<std::byte> pool(64), host(64);
+    cuda->allocateAs(Step{.call = Call::CudaMalloc, .async = true}.set(Field::Size, 64),
+                     address(pool.data()));
+    cuda->download(host.data(), 64, pool.data(), 64, 64, 1);
+    EXPECT_EQ(cuda->driver.scans, 0);
 }
 
 TEST_F(Guards, FindsPaddingThatReachesTheHost) {

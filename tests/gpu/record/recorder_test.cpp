@@ -88,6 +88,14 @@ TEST_F(Recorder, RecordsAnAllocationThatFailed) {
     EXPECT_EQ(trace().steps.at(0).recorded.status, "cudaErrorMemoryAllocation");
 }
 
+TEST_F(Recorder, ForgetsMappingsThatANewBufferCovers) {
+    std::vector<std::byte> memory(256);
+    start().allocateAs(Step{.call = Call::CuMemMap}.set(Field::Size, 64), address(&memory[64]));
+    cuda->allocateAs(Step{.call = Call::CudaMalloc}.set(Field::Size, 256), address(memory.data()));
+    cuda->memset(&memory[100], 4);
+    EXPECT_TRUE(trace().steps.at(2)[Field::Dst] == Value::pointer(trace().steps.at(1).name, Bytes(100)));
+}
+
 TEST_F(Recorder, StopsWhenTheTraceCannotGrowAndSaysSo) {
     std::byte* buffer = start().malloc(4096);
     rlimit before{};

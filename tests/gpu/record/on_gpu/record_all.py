@@ -20,7 +20,7 @@ HERE = pathlib.Path(__file__).resolve().parent
 ROOT = HERE.parents[3]
 SAMPLES = ROOT / "tests/data/programs"
 OWN_FLAGS = ["-std=c++20", "--expt-relaxed-constexpr", "-O2", "-Xcompiler=-fno-optimize-sibling-calls", "-lcuda",
-             f"-I{ROOT}"]
+             "-Xlinker=--export-dynamic-symbol=pluginLoads", f"-I{ROOT}"]
 # Once the types are gone, these look like right copies of a sub-box.
 NOTE_AT_MOST = {"quarter-cube-narrow", "memset-width-in-elements", "x-position-in-bytes-with-array"}
 
@@ -50,6 +50,7 @@ def record_harmlessly(name, command, options=()):
     alone = execute(command)
     done, report = record(name, command, options)
     status = alone.returncode if alone.returncode >= 0 else 128 - alone.returncode
+    assert "failed with" not in alone.stdout, alone
     assert (done.stdout, report["exit_status"]) == (alone.stdout, status), (alone, done)
     assert report["steps"], done.stderr
     serious = [f for f in report["findings"] if f["severity"] != "note"]
@@ -115,8 +116,9 @@ def cases():
         if importlib.util.find_spec(module):
             options, snapshots = (["--snapshot", "sample"], 1) if module == "cupy" else ([], 0)
             yield script, right, script, [sys.executable, HERE / f"{script}.py"], options, snapshots
-    for name in re.findall(r'\{"([a-z-]+)", \w+\}', (HERE / "right.cu").read_text()):
-        yield name, right, name, [folder / "right", name], [], 2 if name == "dumps" else 0
+    for source in HERE.glob("right*.cu"):
+        for name in re.findall(r'\{"([a-z-]+)", \w+\}', source.read_text()):
+            yield name, right, name, [folder / source.stem, name], [], 2 if name == "dumps" else 0
     asked = ["--snapshot", "increment@1,2", "--snapshot", "cuMemcpy3D"]
     yield "requested", right, "requested", [folder / "right", "contexts"], asked, 6
     for name, expected in json.loads((SAMPLES / "expected.json").read_text()).items():
@@ -149,6 +151,7 @@ with tempfile.TemporaryDirectory() as scratch, concurrent.futures.ThreadPoolExec
     folder = pathlib.Path(sys.argv[2] if len(sys.argv) > 2 else scratch).resolve()
     folder.mkdir(exist_ok=True)
     os.chdir(folder)
+    subprocess.run(["cc", "-shared", "-fPIC", HERE / "plugin.c", "-o", "plugin.so"], check=True)
     list(pool.map(build, [*HERE.glob("*.cu"), *SAMPLES.glob("*.cu")]))
     passed = list(pool.map(attempt, cases()))
 print(f"{sum(passed)} of {len(passed)} passed")

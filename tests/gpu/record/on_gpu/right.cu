@@ -106,15 +106,7 @@ void graph() {
 }
 
 void contexts() {
-    CHECK(cuInit(0));
-    CUcontext both[2];
-    for (CUcontext& context : both) {
-#if CUDA_VERSION >= 13000
-        CHECK(cuCtxCreate(&context, nullptr, 0, 0));
-#else
-        CHECK(cuCtxCreate(&context, 0, 0));
-#endif
-    }
+    const CUcontext both[] = {newContext(), newContext()};
     for (CUcontext context : both) {
         CHECK(cuCtxSetCurrent(context));
         CUdeviceptr base;

@@ -1,6 +1,7 @@
 // What the programs that run under the recorder share. Each takes the name of one scenario.
 #pragma once
 
+#include <cuda.h>
 #include <cuda_runtime.h>
 
 #include <cstdio>
@@ -33,6 +34,18 @@ inline Grid newGrid(int width = 70, int height = 50, int depth = 12) {
     cudaPitchedPtr memory;
     CHECK(cudaMalloc3D(&memory, make_cudaExtent(width * sizeof(float), height, depth)));
     return {static_cast<char*>(memory.ptr), memory.pitch, width, height, depth};
+}
+
+/// It becomes the thread's current one.
+inline CUcontext newContext() {
+    CHECK(cuInit(0));
+    CUcontext context;
+#if CUDA_VERSION >= 13000
+    CHECK(cuCtxCreate(&context, nullptr, 0, 0));
+#else
+    CHECK(cuCtxCreate(&context, 0, 0));
+#endif
+    return context;
 }
 
 /// These take a block for each row and a thread for each column.
