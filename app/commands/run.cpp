@@ -69,7 +69,8 @@ public:
         if (!report_.empty()) {
             if (fs::weakly_canonical(fs::absolute(report_)) == fs::weakly_canonical(settings_.trace))
                 throw Error("--report and -o name the same file");
-            refuseToOverwrite(command_.front(), report_);
+            for (const std::string& word : command_)
+                refuseToOverwrite(word, report_);
             reportFile.emplace(report_);
         }
 

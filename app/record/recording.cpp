@@ -6,11 +6,13 @@
 #include "gpu/layout/error.h"
 #include "gpu/layout/parse.h"
 #include "gpu/record/trace_file.h"
+#include "gpu/trace/line_cache.h"
 #include "gpu/trace/trace_reader.h"
 #include "gpu/trace/trace_writer.h"
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/file.h>
 
 #include <algorithm>
 #include <csignal>
@@ -40,11 +42,6 @@ fs::path recorderLibrary() {
 std::string prepended(const char* name, const std::string& first) {
     const char* old = std::getenv(name);
     return fmt::format("{}={}{}{}", name, first, old != nullptr ? ":" : "", old != nullptr ? old : "");
-}
-
-std::string textOf(const fs::path& path) {
-    const SharedBytes bytes = mapFile(path);
-    return {reinterpret_cast<const char*>(bytes->span().data()), bytes->span().size()};
 }
 
 void save(const fs::path& path, std::string_view text) {
@@ -80,11 +77,37 @@ void requireRunnable(const std::string& program) {
                             runnable(program) ? fmt::format("; write ./{}", program) : ""));
 }
 
-void refuseToReplaceOtherFile(const fs::path& trace) {
-    if (fs::exists(trace) &&
-        (!fs::is_regular_file(trace) || (!fs::is_empty(trace) && !looksLikeTrace(textOf(trace)))))
-        throw Error(fmt::format("{} exists and is not a trace: choose another name with -o", trace.string()));
+bool isRecording(const fs::path& file) {
+    const SharedBytes bytes = mapFile(file);
+    const std::string_view text = textOf(*bytes);
+    try {
+        return readTrace(text.substr(0, text.find('\n')), "").recording.has_value();
+    } catch (const Error&) {
+        return false;
+    }
 }
+
+/// The default name may well be that of the program's own data: train.jsonl for ./train.
+void refuseToReplaceOtherFile(const fs::path& trace) {
+    if (fs::exists(trace) && (!fs::is_regular_file(trace) || (!fs::is_empty(trace) && !isRecording(trace))))
+        throw Error(
+            fmt::format("{} exists and is not a recording: choose another name with -o", trace.string()));
+}
+
+/// Keeps other runs away from the file that is now at a path. Those under mpirun would all choose the same.
+class Claim {
+public:
+    explicit Claim(const fs::path& trace) : file_(open(trace.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) {
+        if (flock(file_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+            throw Error(
+                fmt::format("another pitchlens run is recording to {}: give each its own -o, or record "
+                            "the launcher, as in pitchlens run -- mpirun ...",
+                            trace.string()));
+    }
+
+private:
+    Descriptor file_;
+};
 
 Ending runInjected(const std::vector<std::string>& command, const record::Settings& settings) {
     std::vector<std::string> variables = settings.toEnvironment();
@@ -138,11 +161,13 @@ RecordedRun recordProgram(const std::vector<std::string>& command, const record:
         throw Error("cannot record: " + reason);
     requireRunnable(command.front());
     refuseToReplaceOtherFile(settings.trace);
+    const Claim earlier(settings.trace);
     save(settings.trace, record::TraceFile::firstLine());
+    const Claim own(settings.trace);
     removeEarlierSnapshots(settings.snapshotFolder());
 
     RecordedRun run{runInjected(command, settings)};
-    run.trace = readTrace(textOf(settings.trace), settings.trace.string());
+    run.trace = readTrace(textOf(*mapFile(settings.trace)), settings.trace.string());
     constexpr int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
     finishTrace(run.trace, std::ranges::count(faults, run.ending.signal) > 0);
     describeEnding(run.trace, command.front(), run.ending);

@@ -124,13 +124,40 @@ TEST_F(RunCommand, PassesASignalOnToTheProgram) {
 
 TEST_F(RunCommand, RefusesBeforeAnythingIsLost) {
     folder.write(tracePath.filename().string(), "int main() {}\n");
-    EXPECT_SAYS(play("right").err, "is not a trace");
+    EXPECT_SAYS(play("right").err, "is not a recording");
     EXPECT_SAYS(run({"--", "./absent"}).err, "no such file");
     EXPECT_SAYS(run({"--snapshot-budget", "2 parsecs", "--", "true"}).err, "is not a size");
     EXPECT_SAYS(
         runProgram({"env", "CUDA_INJECTION64_PATH=x", binaryDir() / "pitchlens", "run", "--", "true"}).err,
         "another profiler");
     EXPECT_EQ(readFile(tracePath), "int main() {}\n");
+}
+
+TEST_F(RunCommand, ReplacesNoDataAndNoTraceThatWasTyped) {
+    for (const char* text :
+         {R"({"prompt":"a"})", R"({"call":"cudaMalloc","name":"p","size":4})", R"({"pitchlens_trace":1})"}) {
+        folder.write(tracePath.filename().string(), text);
+        EXPECT_SAYS(play("right").err, "is not a recording");
+        EXPECT_EQ(readFile(tracePath), text);
+    }
+}
+
+TEST_F(RunCommand, WritesNoReportOverAnArgument) {
+    const fs::path script = folder.write("report.json", "exit 0\n");
+    EXPECT_SAYS(run({"--", "sh", script}).err, "one of the inputs");
+    EXPECT_EQ(report(), "exit 0\n");
+}
+
+TEST_F(RunCommand, KeepsASecondRunAwayFromItsTrace) {
+    const char* script = R"("$0" dense; env -u CUDA_INJECTION64_PATH "$1" run -o "$2" -- true; exit 0)";
+    const Outcome outcome = run({"--", "sh", "-c", script, standIn, binaryDir() / "pitchlens", tracePath});
+    EXPECT_SAYS(outcome.err, "another pitchlens run is recording");
+    EXPECT_SAYS(outcome.err, "wrote its rows 280 bytes apart");
+}
+
+TEST_F(RunCommand, LeavesAProgramsOwnAllocatorAlone) {
+    const std::string preload = "LD_PRELOAD=\"$LD_PRELOAD:$0\" sh -c 'echo survived'";
+    EXPECT_EQ(run({"--", "sh", "-c", preload, binaryDir() / "libplain_allocator.so"}).out, "survived\n");
 }
 
 TEST(RunCommandAlone, SaysThatTheRecorderIsMissing) {
