@@ -167,6 +167,7 @@ private:
                                                                      : replayOnCpu(job, progress);
         for (std::size_t i = 0; i < dumps_.size(); ++i) {
             AtomicFile file(dumps_[i].path);
+            file.reserve(Bytes(std::ssize(replayed.contents[i].bytes)));
             file.write(replayed.contents[i].bytes);
             file.commit();
         }
