@@ -53,6 +53,8 @@ void Recorder::begin(ThreadState& thread, const RawCall& raw, Lock& lock) {
     namePointers(call.entry);
     if (step.call == Call::Launch) {
         beginLaunch(call, raw);
+        call.launching = true;
+        waiter_.beginLaunch();
     } else if (movesBytes(step.call)) {
         call.look = Guards::due(guards_.count(call.entry));
         call.announcement = log_.announce(call.entry);
@@ -139,11 +141,11 @@ Bytes Recorder::noteBox(ThreadCall& call, const PointerBox& box, bool written) {
 }
 
 void Recorder::leave(ThreadState& thread, const CallResult& result) {
+    if (thread.call.depth == 0 || --thread.call.depth > 0)
+        return;
+    if (thread.call.launching)
+        waiter_.endLaunch();
     const Lock lock(mutex_);
-    if (thread.call.depth == 0)
-        return;
-    if (--thread.call.depth > 0)
-        return;
     ThreadCall call = std::exchange(thread.call, {});
     if (call.entry.site == nullptr)
         return;

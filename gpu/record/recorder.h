@@ -40,7 +40,7 @@ struct ThreadCall {
     int depth = 0;
     Entry entry;
     Context context{};
-    bool look = false;
+    bool look = false, launching = false;
     std::optional<TraceFile::Line> announcement;
     std::optional<std::int64_t> guardRows;
     std::vector<Handed> reached;

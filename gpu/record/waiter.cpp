@@ -9,8 +9,20 @@ using namespace std::chrono_literals;
 bool Waiter::mark(Context context) {
     if (capturing() || hasFaulted(context))
         return false;
+    const auto deadline = std::chrono::steady_clock::now() + patience_;
+    while (launching_ > 0) {
+        if (std::chrono::steady_clock::now() > deadline) {
+            losePatience();
+            return false;
+        }
+        std::this_thread::yield();
+    }
     driver_.mark(context);
     return true;
+}
+
+void Waiter::losePatience() {
+    patience_ = std::max(patience_ / 2, Duration(10));
 }
 
 Waited::State Waiter::wait(Context context, Duration limit) {
@@ -25,7 +37,7 @@ bool Waiter::idle(Context context) {
         return false;
     const Waited::State state = wait(context, patience_);
     if (state == Waited::Busy)
-        patience_ = std::max(patience_ / 2, Duration(10));
+        losePatience();
     return state == Waited::Idle;
 }
 
@@ -44,7 +56,8 @@ bool Waiter::idleAtLast(Context context, std::unique_lock<std::mutex>& lock) {
         if (capturing())
             return false;
     }
-    return state == Waited::Idle;
+    // Other threads may have queued more meanwhile.
+    return state == Waited::Idle && idle(context);
 }
 
 } // namespace pitchlens::record

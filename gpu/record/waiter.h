@@ -3,6 +3,7 @@
 #include "gpu/record/driver.h"
 
 #include <algorithm>
+#include <atomic>
 #include <mutex>
 #include <set>
 #include <utility>
@@ -28,6 +29,12 @@ public:
     void endCapture() { captures_ = std::max(captures_ - 1, 0); }
     bool capturing() const { return captures_ > 0; }
 
+    /// A kernel that another thread is about to launch could land after the mark, fill the GPU, and hold up a
+    /// scan until that thread goes on, which it cannot while the recorder is locked. So a mark waits for such
+    /// launches to be made. endLaunch() needs no lock.
+    void beginLaunch() { ++launching_; }
+    void endLaunch() { --launching_; }
+
     bool hasFaulted(Context context) const { return faulted_.contains(context); }
     bool hasNewFault() const { return !newFault_.empty(); }
     /// The error that has ended a context since the last call, or nothing.
@@ -36,11 +43,13 @@ public:
 
 private:
     bool mark(Context context);
+    void losePatience();
     Waited::State wait(Context context, Duration limit);
 
     Driver& driver_;
     Duration patience_{1000};
     int captures_ = 0;
+    std::atomic<int> launching_ = 0;
     std::set<Context> faulted_;
     std::string newFault_;
 };

@@ -209,6 +209,16 @@ private:
                               "arrived in the voxels of " + s.buffer.name);
     }
 
+    /// Whether a call put padding into a buffer. That call is judged by its arguments, and what it left
+    /// behind says nothing about later kernels.
+    bool gotPaddingByCopy(const Allocation& buffer) const {
+        return std::ranges::any_of(history_.writers(buffer), [&](StepIndex step) {
+            const auto& moved = result_.steps[step].movement;
+            const Allocation* from = moved && moved->source ? &result_[moved->source->buffer] : nullptr;
+            return from != nullptr && from->hasPadding() && moved->width > from->rowBytes;
+        });
+    }
+
     void judgePaddingToHost(const Sighting& s) {
         if (s.buffer.isPitched())
             return; // The same bytes were seen arriving in its voxels.
@@ -224,8 +234,9 @@ private:
         }
         // A size that suits both readings, as half of a padded volume may, proves nothing.
         if (dense || !padded)
-            reportPaddingRead(s, denseRows && !padded ? Severity::Warning : Severity::Note,
-                              "reached the host from " + s.buffer.name);
+            reportPaddingRead(
+                s, denseRows && !padded && !gotPaddingByCopy(s.buffer) ? Severity::Warning : Severity::Note,
+                "reached the host from " + s.buffer.name);
     }
 
     void noteNarrowWrites(const Sighting& s) {

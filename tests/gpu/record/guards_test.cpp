@@ -2,6 +2,7 @@
 
 #include <cstring>
 #include <random>
+#include <thread>
 
 namespace pitchlens::test {
 namespace {
@@ -166,6 +167,31 @@ TEST_F(Guards, BlamesNoPaddedRowsThatStopAtTheLastVoxel) {
     cuda->launch("stage", {address(linear), address(g.base)}, [&] { std::memcpy(linear, g.base, size); });
     cuda->download(host.data(), size, linear, size, size, 1);
     EXPECT_EQ(verdict(), "");
+}
+
+TEST_F(Guards, OnlyNotesPaddingThatACopyLeftInAScratchBuffer) {
+    start();
+    const FakeGrid g = paintedGrid();
+    const std::int64_t padded = g.pitch * g.rows(), dense = g.rowBytes * g.rows();
+    std::byte* scratch = cuda->malloc(padded);
+    cuda->download(scratch, padded, g.base, padded, padded, 1);
+    cuda->launch("few", {address(scratch)}, [&] { std::memset(scratch, 1, 1000); });
+    std::vector<std::byte> host(dense);
+    cuda->download(host.data(), dense, scratch, dense, dense, 1);
+    EXPECT_TRUE(says(verdict(), {"note kernel-address: few read padding"}));
+}
+
+TEST(Waiter, MarksOnlyOnceAnotherThreadsLaunchIsMade) {
+    FakeDriver driver;
+    record::Waiter waiter(driver);
+    std::atomic<bool> made = false;
+    waiter.beginLaunch();
+    const std::jthread other([&] {
+        std::this_thread::sleep_for(std::chrono::milliseconds(20));
+        made = true;
+        waiter.endLaunch();
+    });
+    EXPECT_TRUE(!waiter.idle(record::Context{1}) || made);
 }
 
 TEST_F(Guards, AreStillWipedAndForgottenOnceTheRecordingHasStopped) {

@@ -12,6 +12,7 @@ import os
 import pathlib
 import re
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -23,10 +24,19 @@ OWN_FLAGS = ["-std=c++20", "--expt-relaxed-constexpr", "-O2", "-Xcompiler=-fno-o
              "-Xlinker=--export-dynamic-symbol=pluginLoads", f"-I{ROOT}"]
 # Once the types are gone, these look like right copies of a sub-box.
 NOTE_AT_MOST = {"quarter-cube-narrow", "memset-width-in-elements", "x-position-in-bytes-with-array"}
+NEED_THE_WHOLE_GPU = {"full-gpu"}
 
 
 def execute(command):
-    return subprocess.run([str(word) for word in command], capture_output=True, text=True, timeout=60, check=False)
+    """A recorded program that hangs is killed along with pitchlens, or it would keep the GPU from the other cases."""
+    words = [str(word) for word in command]
+    with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, start_new_session=True) as run:
+        try:
+            out, err = run.communicate(timeout=60)
+        except subprocess.TimeoutExpired:
+            os.killpg(run.pid, signal.SIGKILL)
+            raise
+    return subprocess.CompletedProcess(words, run.returncode, out, err)
 
 
 def build(source):
@@ -153,6 +163,7 @@ with tempfile.TemporaryDirectory() as scratch, concurrent.futures.ThreadPoolExec
     os.chdir(folder)
     subprocess.run(["cc", "-shared", "-fPIC", HERE / "plugin.c", "-o", "plugin.so"], check=True)
     list(pool.map(build, [*HERE.glob("*.cu"), *SAMPLES.glob("*.cu")]))
-    passed = list(pool.map(attempt, cases()))
+    passed = [attempt(case) for case in cases() if case[0] in NEED_THE_WHOLE_GPU]
+    passed += pool.map(attempt, [case for case in cases() if case[0] not in NEED_THE_WHOLE_GPU])
 print(f"{sum(passed)} of {len(passed)} passed")
 sys.exit(0 if all(passed) else 1)
