@@ -141,7 +141,9 @@ Bytes Recorder::noteBox(ThreadCall& call, const PointerBox& box, bool written) {
 }
 
 void Recorder::leave(ThreadState& thread, const CallResult& result) {
-    if (thread.call.depth == 0 || --thread.call.depth > 0)
+    if (thread.call.depth == 0)
+        return;
+    if (--thread.call.depth > 0)
         return;
     if (thread.call.launching)
         waiter_.endLaunch();

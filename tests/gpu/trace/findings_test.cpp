@@ -220,8 +220,8 @@ TEST(Findings, ARecordedMappingMayGoOnAndMayLieOnTheHost) {
         call("cudaMemcpy", "'dst':'map','src':'flat','count':16,'kind':2")};
     for (const std::string& use : uses) {
         const auto findings = [&](const std::string& status) {
-            return Checked(buffers + call("cuMemMap", "'name':'map','size':2097152" + status) + "\n" + use)
-                .result.findings.size();
+            const std::string mapping = call("cuMemMap", "'name':'map','size':2097152" + status) + "\n";
+            return Checked(std::string(buffers).append(mapping).append(use)).result.findings.size();
         };
         EXPECT_EQ(findings(""), 1U) << use;
         EXPECT_EQ(findings(",'status':'CUDA_SUCCESS'"), 0U) << use;
