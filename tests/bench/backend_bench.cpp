@@ -87,11 +87,12 @@ void addPictures(const SharedInspection& pair, const SharedInspection& alone) {
 int main(int argc, char** argv) { // NOLINT(bugprone-exception-escape): tests/bench/run shows the message
     using namespace pitchlens;
     const test::BenchInputs inputs(argc, argv);
+    const auto& [actual, expected] = inputs.files;
     const auto open = [](const auto& path) {
         return openVolume(path, {}, Misfit::Refuse, progress).frame(0);
     };
-    const SharedInspection pair = inspected({open(inputs.actual), open(inputs.expected)}, inputs.backend);
-    const SharedInspection alone = inspected({open(inputs.expected)}, inputs.backend);
+    const SharedInspection pair = inspected({open(actual), open(expected)}, inputs.backend);
+    const SharedInspection alone = inspected({open(expected)}, inputs.backend);
     addPasses(*pair, *alone);
     addPictures(pair, alone);
     benchmark::RunSpecifiedBenchmarks();

@@ -5,6 +5,7 @@
 
 #include <benchmark/benchmark.h>
 
+#include <array>
 #include <filesystem>
 
 namespace pitchlens::test {
@@ -12,15 +13,14 @@ namespace pitchlens::test {
 /// What tests/bench/run gives a compiled benchmark, after Google Benchmark's own flags.
 struct BenchInputs {
     BackendChoice backend;
-    std::filesystem::path actual, expected;
+    std::array<std::filesystem::path, 2> files;
 
     BenchInputs(int& argc, char** argv) {
         benchmark::Initialize(&argc, argv);
         if (argc != 4)
-            throw Error("the arguments are cpu|cuda ACTUAL EXPECTED; tests/bench/run supplies them");
+            throw Error("the arguments are cpu|cuda FILE FILE; tests/bench/run supplies them");
         backend = std::string_view(argv[1]) == "cuda" ? BackendChoice::Cuda : BackendChoice::Cpu;
-        actual = argv[2];
-        expected = argv[3];
+        files = {argv[2], argv[3]};
     }
 };
 

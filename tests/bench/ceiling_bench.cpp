@@ -61,10 +61,11 @@ void addDeviceCeilings(Bytes size) {
 int main(int argc, char** argv) { // NOLINT(bugprone-exception-escape): tests/bench/run shows the message
     using namespace pitchlens;
     const test::BenchInputs inputs(argc, argv);
-    const SharedBytes file = mapFile(inputs.expected);
-    addCeiling("map", [&] { readAll(mapFile(inputs.expected)->span()); });
+    const std::filesystem::path& path = inputs.files.front();
+    const SharedBytes file = mapFile(path);
+    addCeiling("map", [&] { readAll(mapFile(path)->span()); });
     addCeiling("read", [&] { readAll(file->span()); });
-    addCeiling("write", [&] { writeAll(file->span(), inputs.expected.parent_path()); });
+    addCeiling("write", [&] { writeAll(file->span(), path.parent_path()); });
 #if PITCHLENS_HAS_CUDA
     if (inputs.backend == BackendChoice::Cuda)
         addDeviceCeilings(file->size());

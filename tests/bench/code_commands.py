@@ -1,4 +1,4 @@
-"""`check` and `run`, as whole processes. No other tool does these jobs, so the peers do less."""
+"""`check`, `run` and the Code workspace. No other tool does these jobs, so the peers do less."""
 
 import json
 import pathlib
@@ -6,7 +6,8 @@ import random
 import shutil
 import sys
 
-from table import output_of, process_ms, python_ms
+from in_process import add_window_rows
+from table import compiled, output_of, process_ms, python_ms
 
 PARSE = "import json, sys\nfor line in open(sys.argv[1]): json.loads(line)"
 REPLAY = """import numpy as np, sys
@@ -99,6 +100,15 @@ def time_check(table, machine, folder):
         source.write_text(program(stages))
         peers = {"nvcc -c": process_ms(nvcc, "-c", source, "-o", folder / "stages.o")} if nvcc and stages < 100 else None
         table.row(f"{len(source.read_text().splitlines())} lines", "check", process_ms(*check, source, "--backend", "cpu"), peers, start)
+
+
+def time_window(table, machine, folder):
+    source = folder / "stages.cu"
+    for stages, steps in (1, 10), (84, 10_000), (840, 100_000):
+        source.write_text(program(stages).replace("w * sizeof(float), h, d)", "w, h, d)"))
+        trace = write_trace(folder / "trace.jsonl", many_steps(steps, faulty=True))
+        jobs = compiled(machine.bin / "code_window_bench", "cpu", source, trace)
+        add_window_rows(table, f"{len(source.read_text().splitlines())} lines", jobs, "cpu")
 
 
 def time_run(table, machine, folder):

@@ -56,9 +56,7 @@ def time_passes(table, machine, shape, files, backend):
         table.row(shape.name, f"{name} [{backend}]", job["ms"], peers.get(name), machine.ms("upload" if name == "load" else memory, moved))
 
 
-def time_window(table, machine, shape, files, backend):
-    # A slice of one column is too thin to be found on the screen.
-    jobs = compiled(machine.bin / "window_bench", backend, files["sheared"], files["expected"], only="." if shape.dims[0] > 1 else "-start")
+def add_window_rows(table, subject, jobs, backend):
     repaint = jobs.pop("repaint")["ms"]
     entries = {name: jobs.pop(name) for name in list(jobs) if name.startswith("menu")}
     entries = {name: job for name, job in entries.items() if not job["disabled"]}
@@ -68,7 +66,7 @@ def time_window(table, machine, shape, files, backend):
         hold = 0 if name.startswith("start") else job.get("longest", job["ms"])
         notes = [f"the slowest of {len(entries)}"] * (name == slowest) + [f"loaded after {job.get('done', 0):.0f}"] * ("done" in job)
         notes += [f"HOLDS THE WINDOW FOR {hold:.0f}"] * (hold > HOLD_LIMIT_MS)
-        table.row(shape.name, f"window, {name} [{backend}]", job["ms"], ceiling=hold and min(repaint, job["ms"]), note="; ".join(notes))
+        table.row(subject, f"window, {name} [{backend}]", job["ms"], ceiling=hold and min(repaint, job["ms"]), note="; ".join(notes))
 
 
 def time_causes(table, machine, side):
@@ -82,4 +80,7 @@ def run(table, machine, shape, files):
         if table.wants("passes"):
             time_passes(table, machine, shape, files, backend)
         if table.wants("window") and not shape.scan:
-            time_window(table, machine, shape, files, backend)
+            # A slice of one column is too thin to be found on the screen.
+            jobs = compiled(machine.bin / "window_bench", backend, files["sheared"], files["expected"],
+                            only="." if shape.dims[0] > 1 else "-start")
+            add_window_rows(table, shape.name, jobs, backend)

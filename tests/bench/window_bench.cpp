@@ -1,19 +1,17 @@
 // Times the real window on one pair of files: every gesture and every menu entry. It needs an X display.
 
-#include "app/window/main_window.h"
 #include "gpu/host/stopwatch.h"
 #include "tests/bench/bench_inputs.h"
+#include "tests/bench/timed_window.h"
 #include "tests/support/files.h"
 #include "widgets/qt_text.h"
 #include "widgets/view_pane.h"
 
 #include <QApplication>
-#include <QDialog>
 #include <QLineEdit>
 #include <QProcess>
 #include <QScreen>
 #include <QTest>
-#include <QTimer>
 
 #include <thread>
 
@@ -22,47 +20,12 @@ namespace {
 
 using test::addJob;
 
-class Session {
+/// A window on the first file, compared with the second.
+class Session : public test::TimedWindow {
 public:
-    explicit Session(const test::BenchInputs& inputs)
-        : inputs_(inputs),
-          window_(inputs.backend,
-                  inputs.backend == BackendChoice::Cuda ? Presentation::Interop : Presentation::Widget) {
-        window_.resize(1920, 1080);
-        // A timer reaches the dialogs that run an event loop of their own too.
-        QObject::connect(&closer_, &QTimer::timeout, [this] {
-            for (QDialog* dialog : window_.findChildren<QDialog*>())
-                dialog->reject();
-        });
-        closer_.start(10);
-    }
+    explicit Session(const test::BenchInputs& inputs) : TimedWindow(inputs.backend), inputs_(inputs) {}
 
-    MainWindow& window() { return window_; }
-    Workbench& bench() { return window_.bench(); }
-
-    void open() { bench().open({inputs_.actual}, FileRequest{inputs_.expected}); }
-
-    /// The longest that the UI thread is held, from an act until the whole process is at rest.
-    double longestHold(const std::function<void()>& act) {
-        double longest = turn(act);
-        for (bool busy = true; busy;) {
-            const std::clock_t before = std::clock();
-            for (const Stopwatch spell; spell.milliseconds() < 40;) {
-                longest = std::max(longest, turn([] {}));
-                std::this_thread::sleep_for(std::chrono::milliseconds(2));
-            }
-            busy = bench().document().progress() || std::clock() - before > CLOCKS_PER_SEC / 100;
-        }
-        return longest;
-    }
-
-    /// An act and the painting that follows it.
-    static double turn(const std::function<void()>& act) {
-        const Stopwatch stopwatch;
-        act();
-        QCoreApplication::processEvents();
-        return stopwatch.milliseconds();
-    }
+    void open() { bench().open({inputs_.files[0]}, FileRequest{inputs_.files[1]}); }
 
     /// Undoes whatever the last job did.
     void reset(Workspace workspace) {
@@ -82,8 +45,6 @@ public:
 
 private:
     test::BenchInputs inputs_;
-    MainWindow window_;
-    QTimer closer_;
     Sight first_;
 };
 
@@ -103,7 +64,7 @@ void addStart(const test::BenchInputs& inputs) {
         QProcess program;
         const Stopwatch stopwatch;
         program.start(qt((test::binaryDir() / "pitchlens").string()),
-                      {qt(inputs.expected.string()), "--backend",
+                      {qt(inputs.files[1].string()), "--backend",
                        inputs.backend == BackendChoice::Cuda ? "cuda" : "cpu"});
         while (!sliceIsOnScreen() && stopwatch.milliseconds() < 10000)
             std::this_thread::sleep_for(std::chrono::milliseconds(4));
@@ -178,20 +139,13 @@ void addGestures(Session& session, const std::string& paneName) {
 }
 
 void addMenuEntries(Session& session) {
-    for (QAction* action : session.window().findChildren<QAction*>()) {
-        const QString name = action->objectName();
-        if (name.isEmpty() || name.startsWith("_q") || name == "quit" || name.startsWith("example:"))
-            continue;
-        addJob("menu: " + name.toStdString(), 1, [&session, action](benchmark::State& state) {
+    for (QAction* action : session.menuEntries()) {
+        addJob("menu: " + action->objectName().toStdString(), 1, [&session, action](benchmark::State& state) {
             session.reset(Workspace::Slices);
             if (!action->isEnabled())
                 session.reset(Workspace::Memory);
             state.counters["disabled"] = !action->isEnabled();
-            const bool wasChecked = action->isChecked();
-            const double hold = session.longestHold([action] { action->trigger(); });
-            return action->isChecked() == wasChecked
-                       ? hold
-                       : std::max(hold, session.longestHold([action] { action->trigger(); }));
+            return session.longestHold(*action);
         });
     }
 }
@@ -202,8 +156,6 @@ void addMenuEntries(Session& session) {
 int main(int argc, char** argv) { // NOLINT(bugprone-exception-escape): tests/bench/run shows the message
     using namespace pitchlens;
     const test::BenchInputs inputs(argc, argv);
-    const test::TempDir settings;
-    qputenv("XDG_CONFIG_HOME", settings.path().c_str());
     const QApplication application(argc, argv);
     addStart(inputs);
     Session session(inputs);

@@ -125,20 +125,23 @@ TEST(Cuda, WhicheverAllocationFailsTheAnswerIsRightAndNothingLeaks) {
     PITCHLENS_NEEDS_GPU();
     if (!std::getenv("PITCHLENS_FILL_GPU"))
         GTEST_SKIP() << "fills the card, so it runs only with PITCHLENS_FILL_GPU set and no other test";
-    const Layout layout = Layout::dense({512, 256, 128}, {U8, 1});
-    const Specimen specimen{makeVolume(layout, [](Voxel v, int c) { return v.z == 5 ? 200 : ripple(v, c); }),
+    // One slice has large tables for its size.
+    const Layout layout = Layout::dense({4096, 4096, 1}, {U8, 1});
+    const Specimen specimen{makeVolume(layout, [](Voxel v, int c) { return v.y == 5 ? 200 : ripple(v, c); }),
                             makeVolume(layout, ripple)};
     Progress progress;
     inspectFully(specimen, BackendChoice::Cuda, progress); // Loads the kernels.
     const Bytes before = freeOnCard();
     std::string failures;
-    for (Bytes room(4 << 20); room < layout.voxelBytes() * 4; room += Bytes(2 << 20)) {
-        const cuda::DeviceMemory hog = cuda::allocate(freeOnCard() - room, "the test");
+    std::vector<cuda::DeviceMemory> hogs;
+    for (Bytes room = layout.voxelBytes() * 5; room > Bytes(8 << 20); room -= Bytes(2 << 20)) {
+        hogs.push_back(cuda::allocate(freeOnCard() - room, "the test"));
         const Inspection seen = inspectFully(specimen, BackendChoice::Cuda, progress);
-        EXPECT_EQ(seen.comparison->mismatches, 512 * 256);
+        EXPECT_EQ(seen.comparison->mismatches, 4096);
         EXPECT_TRUE(seen.bricks.ready());
         failures += seen.whyNotCuda + seen.actual->whyNoTexture + '\n';
     }
+    hogs.clear();
     for (const char* purpose : {"for the volume", "for a table"})
         EXPECT_THAT(failures, testing::HasSubstr(purpose));
     EXPECT_EQ(freeOnCard(), before);
