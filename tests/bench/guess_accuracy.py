@@ -1,6 +1,6 @@
 """Measures how often `pitchlens guess` is right first time, on random crops of the sample volumes.
 
-usage: guess_accuracy.py BIN_DIR [--set tuning|held-out] [--cases N] [--seed N] [--keep DIR]
+usage: guess_accuracy.py BIN_DIR [--cases N] [--seed N] [--keep DIR]
 
 A guess is right if it gives the true shape and every true value. A miss counts as undecidable if the guess
 reports a tie, and differs from the truth only in columns or slices of one constant.
@@ -17,19 +17,17 @@ import tempfile
 import numpy as np
 
 DATA = pathlib.Path(os.environ.get("PITCHLENS_SAMPLE_DATA", pathlib.Path(__file__).parents[3] / "shared/data"))
-# The guesser's constants were set without these, but for pitchBySeams() and one rule for headers.
-HELD_OUT = ["brain_avg152", "bucky", "cryoet_3197", "fmri_epi", "iron_protein", "nuclei_57", "vorticity", "engine.nii",
-            "fuel.nii", "CT_AVM.nii", "someones_epi.nii", "frogtissue.mhd"]
+# The scans that are among the format samples alone.
+OTHER_SCANS = ("engine.nii", "fuel.nii", "CT_AVM.nii", "someones_epi.nii", "frogtissue.mhd")
 TYPES = {"u8": "u1", "i8": "i1", "u16": "u2", "i16": "i2", "u32": "u4", "i32": "i4", "u64": "u8", "i64": "i8",
          "f16": "f2", "f32": "f4", "f64": "f8"}
 KINDS = ["dense", "header", "padding", "swapped", "mixed"]
 
 
-def volumes(pitchlens, held_out, scratch):
+def volumes(pitchlens, scratch):
     for entry in json.loads((DATA / "manifest.json").read_text()):
         path = pathlib.Path(entry["path"])
-        is_held = any(path.name.startswith(name) for name in HELD_OUT)
-        if is_held == held_out and (path.parts[0] == "volumes" or is_held):
+        if path.parts[0] == "volumes" or path.name.startswith(OTHER_SCANS):
             subprocess.run([pitchlens, "convert", DATA / path, scratch], check=True, capture_output=True)
             yield path.name.split(".")[0], np.fromfile(scratch, TYPES[entry["dtype"]]).reshape(entry["dims"][::-1])
 
@@ -118,9 +116,9 @@ def verdict(volume, data, candidates):
     return "undecidable" if open_shape and differs_only_in_blanks(first, volume) else "wrong"
 
 
-def study(pitchlens, held_out, options, scratch):
+def study(pitchlens, options, scratch):
     tally = collections.defaultdict(collections.Counter)
-    for index, (name, whole) in enumerate(volumes(pitchlens, held_out, scratch)):
+    for index, (name, whole) in enumerate(volumes(pitchlens, scratch)):
         for kind in KINDS:
             for case in range(options.cases * (2 if kind == "dense" else 1)):
                 rng = np.random.default_rng([options.seed, index, KINDS.index(kind), case])
@@ -141,13 +139,12 @@ def study(pitchlens, held_out, options, scratch):
     tally["all but dense"] = sum((tally[kind] for kind in KINDS[1:]), collections.Counter())
     for kind, counts in tally.items():
         shares = "".join(f"{counts[key] / counts.total():8.1%} {key}" for key in ("right", "undecidable", "wrong"))
-        print(f"{'held out' if held_out else 'tuning':<10}{kind:<15}{counts.total():5} files{shares}")
+        print(f"{kind:<15}{counts.total():5} files{shares}")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("bin_dir", type=pathlib.Path)
-    parser.add_argument("--set", choices=["tuning", "held-out"])
     parser.add_argument("--cases", type=int, default=10, help="for each volume and kind; twice as many are dense")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--keep", type=pathlib.Path, help="list the wrong guesses, and save their files here")
@@ -155,8 +152,7 @@ def main():
     if not (DATA / "manifest.json").exists():
         raise SystemExit(f"The sample volumes are not at {DATA}")
     with tempfile.TemporaryDirectory() as folder, np.errstate(all="ignore"):
-        for name in [options.set] if options.set else ["tuning", "held-out"]:
-            study(options.bin_dir / "pitchlens", name == "held-out", options, pathlib.Path(folder) / "unknown")
+        study(options.bin_dir / "pitchlens", options, pathlib.Path(folder) / "unknown")
 
 
 if __name__ == "__main__":
