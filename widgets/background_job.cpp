@@ -1,6 +1,7 @@
 #include "widgets/background_job.h"
 
 #include <condition_variable>
+#include <queue>
 #include <thread>
 #include <utility>
 
@@ -11,11 +12,15 @@ struct BackgroundJob::Worker {
     std::condition_variable wake;
     Work waiting;
     std::shared_ptr<Progress> progress;
+    /// Handed over under our own lock, which ThreadSanitizer sees. It does not see Qt's.
+    std::queue<std::function<void()>> deliveries;
     bool closing = false;
     std::thread thread;
 };
 
-BackgroundJob::BackgroundJob(QObject* parent) : QObject(parent), worker_(std::make_unique<Worker>()) {}
+BackgroundJob::BackgroundJob(QObject* parent) : QObject(parent), worker_(std::make_unique<Worker>()) {
+    connect(this, &BackgroundJob::delivered, this, &BackgroundJob::takeDelivery, Qt::QueuedConnection);
+}
 
 BackgroundJob::~BackgroundJob() {
     if (current_)
@@ -64,15 +69,22 @@ void BackgroundJob::serve() {
     }
 }
 
+void BackgroundJob::takeDelivery() {
+    std::unique_lock lock(worker_->mutex);
+    const std::function<void()> delivery = std::move(worker_->deliveries.front());
+    worker_->deliveries.pop();
+    lock.unlock();
+    delivery();
+}
+
 void BackgroundJob::runOne(const Work& work, const std::shared_ptr<Progress>& progress) {
     const Deliver deliver = [this, progress](std::function<void()> onUiThread) {
-        QMetaObject::invokeMethod(
-            this,
-            [progress, onUiThread = std::move(onUiThread)] {
-                if (!progress->cancelled())
-                    onUiThread();
-            },
-            Qt::QueuedConnection);
+        const std::lock_guard lock(worker_->mutex);
+        worker_->deliveries.emplace([progress, onUiThread = std::move(onUiThread)] {
+            if (!progress->cancelled())
+                onUiThread();
+        });
+        emit delivered(QPrivateSignal());
     };
     const auto report = [&](const QString& message) { deliver([this, message] { emit failed(message); }); };
     try {

@@ -33,10 +33,12 @@ signals:
     /// The work threw, and this is its message.
     void failed(const QString& message);
     void busyChanged();
+    void delivered(QPrivateSignal);
 
 private:
     struct Worker;
     void serve();
+    void takeDelivery();
     void runOne(const Work& work, const std::shared_ptr<Progress>& progress);
 
     std::shared_ptr<Progress> current_;
