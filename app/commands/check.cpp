@@ -1,6 +1,7 @@
 #include "app/commands/commands.h"
 #include "app/commands/shared_options.h"
 #include "app/source/source_check.h"
+#include "gpu/host/as_text.h"
 #include "gpu/host/atomic_file.h"
 #include "gpu/layout/error.h"
 #include "gpu/trace/line_cache.h"
@@ -109,7 +110,7 @@ private:
     int checkFile(const std::string& file) {
         const std::string name = file == "-" ? "<stdin>" : file;
         const SharedBytes input = readInput(file);
-        const std::string_view text = textOf(*input);
+        const std::string_view text = asText(input->span());
         const auto [trace, result] = judge(text, name);
         input->verify();
         const std::vector<DriverAnswer> driver = replay(file, trace, result);

@@ -1,8 +1,7 @@
 #pragma once
 
+#include "gpu/host/as_text.h"
 #include "gpu/host/host_bytes.h"
-
-#include <string_view>
 
 namespace pitchlens {
 
@@ -30,9 +29,5 @@ private:
 
 /// The bytes up to `end`, or all of them if there are fewer.
 SharedBytes firstBytes(SharedBytes bytes, Bytes end);
-
-inline std::string_view asText(std::span<const std::byte> bytes) {
-    return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
-}
 
 } // namespace pitchlens

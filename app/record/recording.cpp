@@ -1,6 +1,7 @@
 #include "app/record/recording.h"
 
 #include "app/record/finish_trace.h"
+#include "gpu/host/as_text.h"
 #include "gpu/host/atomic_file.h"
 #include "gpu/host/host_bytes.h"
 #include "gpu/layout/error.h"
@@ -79,7 +80,7 @@ void requireRunnable(const std::string& program) {
 
 bool isRecording(const fs::path& file) {
     const SharedBytes bytes = mapFile(file);
-    const std::string_view text = textOf(*bytes);
+    const std::string_view text = asText(bytes->span());
     try {
         return readTrace(text.substr(0, text.find('\n')), "").recording.has_value();
     } catch (const Error&) {
@@ -167,7 +168,7 @@ RecordedRun recordProgram(const std::vector<std::string>& command, const record:
     removeEarlierSnapshots(settings.snapshotFolder());
 
     RecordedRun run{runInjected(command, settings)};
-    run.trace = readTrace(textOf(*mapFile(settings.trace)), settings.trace.string());
+    run.trace = readTrace(asText(mapFile(settings.trace)->span()), settings.trace.string());
     constexpr int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
     finishTrace(run.trace, std::ranges::count(faults, run.ending.signal) > 0);
     describeEnding(run.trace, command.front(), run.ending);

@@ -1,5 +1,6 @@
 #include "gpu/trace/line_cache.h"
 
+#include "gpu/host/as_text.h"
 #include "gpu/layout/error.h"
 
 namespace pitchlens {
@@ -37,7 +38,7 @@ std::string_view LineCache::line(const SourcePlace& place) {
         lines = linesOf(input_);
     } else if (fresh) {
         bytes = mapSource(place.file);
-        lines = linesOf(bytes ? textOf(*bytes) : "");
+        lines = linesOf(bytes ? asText(bytes->span()) : "");
     }
     return place.line >= 1 && place.line <= std::ssize(lines) ? lines[place.line - 1] : "";
 }

@@ -8,10 +8,6 @@
 
 namespace pitchlens {
 
-inline std::string_view textOf(const HostBytes& bytes) {
-    return {reinterpret_cast<const char*>(bytes.span().data()), bytes.span().size()};
-}
-
 /// The lines of the input, and of the files that a recording points at. Any thread may ask.
 class LineCache {
 public:

@@ -3,6 +3,15 @@
 #include <QApplication>
 #include <gmock/gmock.h>
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+
+// Qt's look for an accessibility bus leaks one block.
+extern "C" const char* __lsan_default_suppressions() {
+    return "leak:libdbus-1";
+}
+#endif
+
 int main(int argc, char** argv) {
     testing::InitGoogleMock(&argc, argv);
     // The user's own settings stay as they are.
@@ -13,5 +22,9 @@ int main(int argc, char** argv) {
     QCoreApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
     const QApplication application(argc, argv);
     QApplication::setOrganizationName("pitchlens");
-    return RUN_ALL_TESTS();
+    const int status = RUN_ALL_TESTS();
+#ifdef __SANITIZE_ADDRESS__
+    __lsan_do_leak_check(); // Now, since Mesa leaves blocks behind when Qt unloads it.
+#endif
+    return status;
 }

@@ -3,6 +3,7 @@
 #include "app/window/code/buffer_inputs.h"
 #include "app/window/code/code_parts.h"
 #include "app/window/parts.h"
+#include "gpu/host/as_text.h"
 #include "gpu/trace/replay/replay.h"
 #include "gpu/trace/trace_reader.h"
 #include "widgets/controls/fields.h"
@@ -165,8 +166,7 @@ void CodeWorkspace::readTraceFile(const std::filesystem::path& path, CodeDocumen
     const auto read = [path, gpu = gpuFinder()](Progress&) {
         const SharedBytes bytes = mapFile(path);
         CheckedCode code{.name = path.filename(), .path = path};
-        code.trace =
-            readTrace({reinterpret_cast<const char*>(bytes->span().data()), bytes->span().size()}, code.name);
+        code.trace = readTrace(asText(bytes->span()), code.name);
         code.result = check(code.trace, code.trace.device ? std::nullopt : gpu());
         return code;
     };

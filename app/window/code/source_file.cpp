@@ -1,6 +1,7 @@
 #include "app/window/code/source_file.h"
 
 #include "app/source/limits.h"
+#include "gpu/host/as_text.h"
 #include "gpu/host/atomic_file.h"
 #include "gpu/host/host_bytes.h"
 #include "gpu/layout/error.h"
@@ -19,7 +20,7 @@ std::string bytesOf(const std::filesystem::path& path) {
     if (bytes->span().size() > source::limits::textBytes)
         throw Error(fmt::format("cannot open {}: source may be up to {}", path.string(),
                                 humanSize(Bytes(source::limits::textBytes))));
-    return {reinterpret_cast<const char*>(bytes->span().data()), bytes->span().size()};
+    return std::string(asText(bytes->span()));
 }
 
 std::string replaced(const std::string& text, const char* from, const char* to) {
