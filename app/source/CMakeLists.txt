@@ -23,6 +23,8 @@ pitchlens_library(app_source
         eval/eval_overloads.cpp
         eval/eval_statements.cpp
         eval/eval_types.cpp
+        eval/eval_uncalled.cpp
+        eval/eval_unfollowed.cpp
         eval/evaluator.cpp
         eval/memory.cpp
         eval/types.cpp

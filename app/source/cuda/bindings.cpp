@@ -40,6 +40,17 @@ std::optional<Datum> Bindings::call(const Expr& call, const Operands& arguments)
 }
 
 void Bindings::callOther(std::string_view name, const Expr& call, const Operands& arguments) {
+    const std::size_t symbol = name.starts_with("cudaMemcpyToSymbol") ? 0 : 1;
+    if ((symbol == 0 || name == "cudaGetSymbolAddress") && symbol < arguments.size()) {
+        const Block* variable = evaluator_.store.find(evaluator_.placeOf(arguments[symbol]).address.block);
+        if (arguments[symbol].expr->kind != ExprKind::Name || !variable ||
+            (variable->variable && !variable->variable->onDevice)) {
+            evaluator_.forgetDeviceVariables();
+            evaluator_.omit(call.span, std::string(name) +
+                                           ": which symbol it names is not known, so no device variable is");
+            reading_.reachedCalls.insert(&call);
+        }
+    }
     if (name.starts_with("cudaMemcpyToSymbol") && arguments.size() >= 3 && arguments[0].place) {
         const bool fromStart = arguments.size() == 3 || arguments[3].value.truth() == false;
         evaluator_.copyBytes(arguments[0].place->address, arguments[1].value,
@@ -52,10 +63,8 @@ void Bindings::callOther(std::string_view name, const Expr& call, const Operands
         evaluator_.omit(call.span, std::string(name) + ": pitchlens does not check this call");
     reading_.reachedCalls.insert(&call);
     // CUDA gives results through pointers only.
-    Operands pointers;
-    std::copy_if(arguments.begin(), arguments.end(), std::back_inserter(pointers),
-                 [](const Operand& argument) { return argument.value.isAddress(); });
-    evaluator_.callUnknown(pointers);
+    for (const Operand& argument : arguments)
+        evaluator_.forgetTarget(argument.value);
 }
 
 Datum Bindings::channelFormat(const Expr& call) {
@@ -89,11 +98,10 @@ void Bindings::record(NamedCall named, const Expr& call, const Operands& argumen
     const Action action = infoOf(named.call).action;
     StepSource source{&call, evaluator_.statement(), evaluator_.function(),
                       fieldsOf(named.call, arguments, evaluator_)};
+    allowForPinning(action, source);
     if (evaluator_.muted()) {
-        if (action == Action::Allocate)
-            evaluator_.callUnknown(
-                {arguments.begin(),
-                 arguments.begin() + std::min<std::ptrdiff_t>(resultsOf(named.call), std::ssize(arguments))});
+        for (std::size_t i = 0; i < std::min(resultsOf(named.call), arguments.size()); ++i)
+            evaluator_.forgetTarget(arguments[i].value);
         applyEffects(named.call, source);
         return;
     }
@@ -126,6 +134,29 @@ void Bindings::record(NamedCall named, const Expr& call, const Operands& argumen
     for (Finding& finding : std::exchange(pending_, {})) {
         finding.step = reading_.trace.steps.size() - 1;
         reading_.findings.push_back(std::move(finding));
+    }
+}
+
+/// A call that needs host memory to be registered, or not to be, is judged only where that is known.
+void Bindings::allowForPinning(Action action, StepSource& source) {
+    if (action == Action::Allocate || action == Action::Copy || action == Action::Free)
+        return;
+    const bool unsure = evaluator_.muted() || evaluator_.inDoubt() || evaluator_.withoutCaller();
+    for (FieldSource& field : source.fields) {
+        Block* block = field.value.isAddress() ? evaluator_.store.find(field.value.block) : nullptr;
+        const KnownBuffer* buffer = reading_.bufferOf(field.value.block);
+        if (!block || (buffer && !buffer->pageable))
+            continue;
+        if (block->pinningUnknown && !evaluator_.muted()) {
+            evaluator_.omit(
+                source.call->span,
+                std::string(ungrouped((*source.call)[0]).name) +
+                    ": code that is not followed may have registered or unregistered this memory");
+            reading_.explained.insert(source.call->span);
+            evaluator_.store.forget(*block, holdsNoAddress);
+            field.value = Datum::unknown(field.value.type);
+        }
+        block->pinningUnknown |= unsure && (action == Action::Pin || action == Action::Unpin);
     }
 }
 

@@ -17,6 +17,7 @@ public:
 private:
     // bindings.cpp
     void record(NamedCall named, const Expr& call, const Operands& arguments);
+    void allowForPinning(Action action, StepSource& source);
     void applyEffects(Call call, const StepSource& source);
     Datum channelFormat(const Expr& call);
     void callOther(std::string_view name, const Expr& call, const Operands& arguments);

@@ -92,7 +92,7 @@ template <class T> auto max(T a, auto b) { return a < b ? b : a; }
 template <class T> T clamp(T x, T low, T high) { return min(max(x, low), high); }
 template <class T> T abs(T x) { return x < 0 ? -x : x; }
 template <class T> void swap(T& a, T& b) { T was = a; a = b; b = was; }
-template <class T> T move(T& x) { return x; }
+template <class T> T move(T& x) { T was = x; __moved_from(x); return was; }
 template <class T> T raw_pointer_cast(T pointer) { return pointer; }
 void* calloc(size_t count, size_t size) { return malloc(count * size); }
 void* realloc(void* old, size_t size) { return malloc(size); }

@@ -93,6 +93,13 @@ void inheritUnits(Op op, const Datum& a, const Datum& b, Datum& result) {
     }
 }
 
+/// Where a base lies in a struct is not worked out.
+bool crossesInheritance(const Type* from, const Type* to) {
+    const Record* a = from->element ? from->element->record : nullptr;
+    const Record* b = to->element ? to->element->record : nullptr;
+    return a && b && a != b && (!a->bases.empty() || !b->bases.empty());
+}
+
 bool actsAsPointer(const Datum& value) {
     return value.isAddress() || value.type->is(TypeKind::Pointer);
 }
@@ -166,6 +173,8 @@ Datum Arithmetic::convert(Datum value, const Type* to) const {
     } else if (value.is == Is::Unknown || (to->size == 8 && !to->isAggregate() &&
                                            (value.isAddress() || (value.isInteger() && value.number == 0)))) {
         result = value;
+        if (value.is == Is::Pointer && value.type && crossesInheritance(value.type, to))
+            result = {.is = Is::Somewhere, .block = value.block};
     }
     result.type = to;
     result.from = value.from;

@@ -56,7 +56,8 @@ Operand Evaluator::call(const Expr& expr) {
     const Operands arguments = argumentsOf(expr);
     const Binding* binding = callee.kind == ExprKind::Name ? lookUp(callee.name) : nullptr;
     const bool isVariable = binding && !binding->isType && binding->variable && callee.qualifier.empty();
-    if (callee.kind != ExprKind::Name || (binding && !binding->isType)) {
+    const bool isMember = frames_.back().self && frames_.back().self->type->member(callee.name);
+    if (callee.kind != ExprKind::Name || isMember || (binding && !binding->isType)) {
         const Datum target = evaluate(callee);
         if (target.is == Is::Lambda)
             return invokeLambda(target, arguments);
@@ -66,6 +67,8 @@ Operand Evaluator::call(const Expr& expr) {
     }
     if (callee.kind == ExprKind::Name && !isVariable && flow_ == Flow::Next)
         return callNamed(expr, arguments);
+    for (const std::string_view name : std::set(addressTaken_))
+        mayCall(name, arguments);
     callUnknown(arguments);
     // A pointer may lead to any function of the text.
     for (const BlockId id :
@@ -79,11 +82,20 @@ Operand Evaluator::call(const Expr& expr) {
 
 Operand Evaluator::callNamed(const Expr& expr, const Operands& arguments) {
     const Expr& callee = ungrouped(expr[0]);
-    if (const std::optional<Place> self = frames_.back().self) {
+    const std::optional<Place> self = frames_.back().self;
+    if (self && (callee.qualifier.empty() || callee.qualifier == self->type->name)) {
         if (const Function* method = chooseFunction(callee.name, arguments, self->type);
             method && method->name != method->owner)
-            return invoke(*method, arguments, templateArgumentsOf(callee.operands), self);
+            return mayBeOverridden(*method, *self)
+                       ? callUnresolved(expr, arguments)
+                       : invoke(*method, arguments, templateArgumentsOf(callee.operands), self);
     }
+    // The library has only the make_unique for arrays.
+    const TypeSyntax* made = callee.operands.empty() ? nullptr : callee[0].type;
+    if ((callee.name == "make_unique" && (!made || made->bounds.empty())) ||
+        (!callee.qualifier.empty() && !overloads(callee.name, callee.qualifier).empty() &&
+         program_.recordsByName.contains(callee.qualifier)))
+        return callUnresolved(expr, arguments);
     if (const Function* function = chooseFunction(callee.name, arguments))
         return invoke(*function, arguments, templateArgumentsOf(callee.operands));
     if (const auto result = platform_ ? platform_->call(expr, arguments) : std::nullopt)
@@ -92,7 +104,27 @@ Operand Evaluator::callNamed(const Expr& expr, const Operands& arguments) {
         return {*result};
     if (const Type* type = resolveName(callee.name, callee.operands); !type->is(TypeKind::Unknown))
         return {cast(type, arguments)};
-    callUnknown(arguments);
+    return callUnresolved(expr, arguments);
+}
+
+Operand Evaluator::callUnresolved(const Expr& expr, const Operands& arguments) {
+    const Expr& callee = ungrouped(expr[0]);
+    const std::optional<Place> self = frames_.back().self;
+    const bool onSelf =
+        self && (callee.qualifier.empty() || (self->type->record && !self->type->record->bases.empty()));
+    mayCall(callee.name, arguments, onSelf ? self : std::nullopt);
+    for (const Expr* made : callee.operands) { // As make_shared<T> does, it may construct and destroy one.
+        const std::string_view name = made->type ? made->type->name : made->name;
+        if (const Type* type = program_.recordsByName.contains(name) ? typeNamed(name) : nullptr) {
+            const Place object{Datum::unknown(types.unknown), type};
+            mayCall(name, arguments, object);
+            mayDestroy(object);
+        }
+    }
+    // A macro from a header, such as CHECK(call).
+    const bool wraps = arguments.size() > 0 && uncast(*arguments[0].expr).kind == ExprKind::Call;
+    if (!wraps || arguments.size() > 1 || !arguments[0].value.isInteger())
+        callUnknown(arguments);
     for (const Function* prototype : overloads(callee.name, "")) {
         for (std::size_t i = 0; i < std::min(arguments.size(), prototype->parameters.size()); ++i) {
             const TypeSyntax& parameter = prototype->parameters[i].type;
@@ -100,7 +132,6 @@ Operand Evaluator::callNamed(const Expr& expr, const Operands& arguments) {
                 fill(*arguments[i].place, Is::Unknown);
         }
     }
-    const bool wraps = arguments.size() > 0 && uncast(*arguments[0].expr).kind == ExprKind::Call;
     if (function() && !wraps && !watcher_)
         forgetPlaceholders(false);
     return {Datum::unknown(types.unknown)};
@@ -111,12 +142,16 @@ Operand Evaluator::callMethod(const Expr& expr) {
     const Place object = locate(callee[0]);
     const Operands arguments = argumentsOf(expr);
     if (const Function* method =
-            object.type->record ? chooseFunction(callee.name, arguments, object.type) : nullptr)
+            object.type->record ? chooseFunction(callee.name, arguments, object.type) : nullptr;
+        method && !mayBeOverridden(*method, object))
         return invoke(*method, arguments,
                       templateArgumentsOf({callee.operands.begin() + 1, callee.operands.end()}), object);
+    mayCall(callee.name, arguments, object);
     callUnknown(arguments);
-    if (object.type->record)
+    if (object.type->record) {
+        letGoOfTargets(object.address.block);
         fill(object, Is::Unknown);
+    }
     const Datum result = Datum::unknown(types.unknown);
     return {arguments.empty() && expr.fillsSpan ? completed(result, expr.span.in(text)) : result};
 }
@@ -129,7 +164,8 @@ Operand Evaluator::invoke(const Function& function, const Operands& arguments,
         callUnknown(arguments);
         return {Datum::unknown(types.unknown)};
     }
-    called_.insert(&function);
+    if (unfollowed_.empty())
+        called_.insert(&function);
     const Doubt doubt = doubt_;
     const Stmt* statement = statement_;
     doubt_ = {.branches = inDoubt() ? 1 : 0, .missing = doubt.missing, .selective = doubt.selective};
@@ -139,9 +175,13 @@ Operand Evaluator::invoke(const Function& function, const Operands& arguments,
         locals_.insert(locals_.end(), captured.begin(), captured.end());
         enter(function, arguments, std::move(templateArguments));
         executeAll(function.body->children);
+        if (!function.span.empty())
+            scope.destroyObjects();
     }
-    const Frame frame = frames_.back();
+    const Frame frame = std::move(frames_.back());
     frames_.pop_back();
+    for (const Changes& changes : frame.earlyReturns)
+        store.merge(changes, {});
     if (frame.resultBlock)
         owned_.push_back(frame.resultBlock);
     flow_ = flow_ == Flow::Exit ? Flow::Exit : Flow::Next;
@@ -154,11 +194,19 @@ Datum Evaluator::makeLambda(const Expr& expr) {
     constexpr int costOfCapture = 8;
     spend(costOfCapture * (1 + std::ssize(expr.function->captures)));
     Closure closure{.self = frames_.back().self};
+    const Capture* previous = nullptr;
     for (const Capture& capture : expr.function->captures) {
         // A fragment's variables count as globals.
         const Binding* outer = function() ? lookUpLocal(capture.name) : lookUp(capture.name);
+        // What follows the "=" of `[&r = n]` or `[p = &n]` is not evaluated.
+        if (outer && previous && previous->own)
+            letGo(previous->byValue && capture.byValue ? read(outer->place) : outer->place.address);
+        outer = outer ? lookUp(capture.name) : nullptr;
+        previous = &capture;
         if (capture.own)
-            closure.bindings.push_back({capture.name, newVariable(types.unknown, nullptr)});
+            closure.bindings.push_back({capture.name, capture.byValue
+                                                          ? newVariable(types.unknown, nullptr)
+                                                          : pointee(Datum::unknown(types.unknown))});
         if (capture.own || !outer)
             continue;
         Binding& binding = closure.bindings.emplace_back(*outer);
@@ -202,6 +250,16 @@ void Evaluator::enter(const Function& function, const Operands& arguments,
         if (type->is(TypeKind::Array) && !parameter.type.reference)
             type = types.pointerTo(type->element);
         bindValue(parameter, type, argument);
+    }
+    // A parameter pack is read as a last parameter without a name.
+    const TypeSyntax* pack =
+        function.variadic && !function.parameters.empty() && function.parameters.back().name.empty()
+            ? &function.parameters.back().type
+            : nullptr;
+    for (std::size_t i = function.parameters.size() - 1; pack && i < arguments.size(); ++i) {
+        letGo(arguments[i].value);
+        if (pack->reference && !pack->constant && arguments[i].place)
+            fill(*arguments[i].place, Is::Unknown);
     }
     if (self && function.name == function.owner)
         initialiseMembers(function, *self);

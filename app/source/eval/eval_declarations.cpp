@@ -53,6 +53,7 @@ void Evaluator::putList(const Place& place, const Datum& list) {
         fill(place, Is::Zeros);
         putItems(place, items, next);
     } else {
+        letGo(list);
         fill(place, items.empty() && !type->is(TypeKind::Unknown) ? Is::Zeros : Is::Unknown);
     }
 }
@@ -118,6 +119,17 @@ void Evaluator::constructPart(const Place& place, std::int64_t index) {
     }
 }
 
+void Evaluator::constructBases(const Place& place, const Operands& arguments) {
+    if (!place.type->record)
+        return;
+    for (const std::string_view base : place.type->record->bases) {
+        if (base != place.type->record->name)
+            mayCall(base, arguments, place);
+    }
+    for (const Operand& argument : arguments)
+        letGo(argument.value);
+}
+
 /// In the order of their declarations, since a default value may use an earlier member.
 void Evaluator::initialiseMembers(const Function& constructor, const Place& self) {
     const auto initialise = [this](const Place& place, const Variable& given) {
@@ -133,6 +145,14 @@ void Evaluator::initialiseMembers(const Function& constructor, const Place& self
         initialise(self, given[0]);
         return;
     }
+    Operands forBases;
+    for (const Variable& initialiser : given) {
+        if (self.type->member(initialiser.name))
+            continue;
+        for (const Expr* argument : initialiser.value ? initialiser.value->operands : initialiser.arguments)
+            forBases.push_back(evaluateOperand(*argument));
+    }
+    constructBases(self, forBases);
     for (std::int64_t index = 0; index < std::ssize(self.type->members); ++index) {
         const std::string_view name = self.type->members[index].syntax->name;
         spend(std::ssize(given) / 16);
@@ -148,11 +168,13 @@ void Evaluator::initialiseMembers(const Function& constructor, const Place& self
 void Evaluator::copyInto(const Place& place, const Datum& value) {
     const bool copiesObject = value.is == Is::Object && value.type == place.type && !watcher_;
     const Function* constructor = copiesObject ? value.type->record->copyConstructor : nullptr;
-    const Block* source = constructor ? store.find(value.block) : nullptr;
+    const bool hasOwnCopy = constructor || (copiesObject && place.type->hasOwnCopy);
+    const Block* source = hasOwnCopy ? store.find(value.block) : nullptr;
     const bool inLibrary = function() && function()->span.empty(); // Its swap() and move() only move.
-    if (!source || !source->variable || value.block == place.address.block || inLibrary) {
+    if (!source || !(source->variable || source->heap) || value.block == place.address.block || inLibrary) {
         put(place, value);
-    } else if (function() == constructor) { // `*this = other`, and operator= is not read.
+    } else if (!constructor ||
+               function() == constructor) { // It is not in the struct, or does `*this = other`.
         fill(place, Is::Unknown);
     } else {
         invoke(*constructor, {{value, placeOf({value})}}, {}, place);
@@ -169,14 +191,19 @@ void Evaluator::construct(const Place& place, const Operands& arguments) {
     const Function* constructor =
         type->hasConstructor ? chooseFunction(type->record->name, arguments, type) : nullptr;
     if (!constructor && (!arguments.empty() || type->hasConstructor)) {
+        if (type->record)
+            mayCall(type->record->name, arguments, place);
         callUnknown(arguments);
         fill(place, Is::Unknown);
         return;
     }
     if (constructor) {
+        if (type->name == "unique_ptr" && type->templateArguments.size() > 1) // It has a deleter.
+            callUnknown(arguments);
         invoke(*constructor, arguments, {}, place);
         return;
     }
+    constructBases(place, {});
     for (std::int64_t index = 0; type->needsConstruction && index < partsOf(type); ++index)
         constructPart(place, index);
 }
@@ -198,6 +225,13 @@ const Type* Evaluator::declaredType(const Variable& variable, const Datum* value
 }
 
 void Evaluator::bindValue(const Variable& variable, const Type* type, const Operand& operand) {
+    const Record* given = operand.place ? operand.place->type->record : nullptr;
+    if (variable.type.reference && given && !given->bases.empty() && type->record && type->record != given) {
+        Datum address = operand.place->address;
+        address.type = types.pointerTo(operand.place->type);
+        bind({variable.name, pointee(arithmetic.convert(address, types.pointerTo(type))), &variable});
+        return;
+    }
     if (variable.type.reference && operand.place &&
         (operand.place->type == type || !variable.type.constant || type->is(TypeKind::Unknown))) {
         bind({variable.name, *operand.place, &variable});
@@ -224,7 +258,12 @@ void Evaluator::declare(const Variable& variable) {
     } else {
         const Place place = newVariable(declaredType(variable, nullptr), &variable);
         Block& block = *store.find(place.address.block);
-        block.shared = variable.onDevice && scopes_ > 0;
+        // Each instance of a template has its own static, and a trial cannot take a new one back.
+        const std::optional<Place>& self = frames_.back().self;
+        const bool inTemplate = (function() && !function()->templateParameters.empty()) ||
+                                (self && !self->type->templateArguments.empty());
+        const bool untracked = persists && (muted() || inTemplate);
+        block.shared = (variable.onDevice && scopes_ > 0) || untracked;
 
         const bool isGlobal = scopes_ == 0 && program_.functionsByName.contains("main");
         if (persists)

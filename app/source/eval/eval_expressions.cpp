@@ -1,5 +1,7 @@
 #include "app/source/eval/evaluator.h"
 
+#include <algorithm>
+
 namespace pitchlens::source {
 namespace {
 
@@ -53,6 +55,11 @@ Datum Evaluator::compute(const Expr& expr) {
         return size;
     }
     case ExprKind::New: return evaluateNew(expr);
+    case ExprKind::Delete: mayDestroy(pointee(evaluate(expr[0]))); return Datum::unknown(types.voidType);
+    case ExprKind::Opaque:
+        if (!expr.operands.empty())
+            callUnknown(evaluateOperands(expr.operands));
+        return Datum::unknown(types.unknown);
     case ExprKind::Braces: return evaluateBraces(expr);
     case ExprKind::Lambda: return makeLambda(expr);
     case ExprKind::AddressOf: {
@@ -117,7 +124,20 @@ Place Evaluator::locate(const Expr& expr) {
     case ExprKind::Group: return locate(expr[0]);
     case ExprKind::Member: return locateMember(expr);
     case ExprKind::Index: return locateIndex(expr);
-    case ExprKind::Dereference: return pointee(evaluate(expr[0]));
+    case ExprKind::Dereference: {
+        const Datum pointer = evaluate(expr[0]);
+        if (pointer.is == Is::Object) // A smart pointer or an iterator.
+            letGo(pointer);
+        return pointee(pointer);
+    }
+    case ExprKind::Cast:
+        if (expr.type->reference) {
+            const Place source = locate(expr[0]);
+            Datum address = source.address;
+            address.type = types.pointerTo(source.type);
+            return pointee(arithmetic.convert(address, types.pointerTo(resolve(*expr.type))));
+        }
+        return placeOf({evaluate(expr)});
     case ExprKind::PreStep:
     case ExprKind::Assign: evaluate(expr); return locateQuietly(expr[0]);
     default: return choosesObject(expr) ? locateChoice(expr) : placeOf(evaluateOperand(expr, Use::Bind));
@@ -143,7 +163,7 @@ Place Evaluator::locateMember(const Expr& expr) {
 /// `image.pitch` acts as a variable of its own when the type of `image` is in a header that is not here.
 Place Evaluator::guessMember(const Place& object, const Expr& expr) {
     Block* block = object.address.is == Is::Pointer ? store.find(object.address.block) : nullptr;
-    if (!block || block->type != object.type)
+    if (!block || block->type != object.type || object.type->record)
         return {Datum::unknown(types.unknown), types.unknown};
     spend(std::ssize(block->guessedMembers) / 16);
     for (const auto& [name, id] : block->guessedMembers) {
@@ -195,6 +215,8 @@ Datum Evaluator::evaluateBinary(const Expr& expr) {
         return Datum::unknown(types.unknown);
     }
     const Datum right = evaluate(expr[1]);
+    if (expr.op != Op::Comma && (left.is == Is::Object || right.is == Is::Object))
+        mayCallOperator("operator", {{left}, {right}});
     return expr.op == Op::Comma ? right : operate(expr.op, left, right, expr);
 }
 
@@ -237,6 +259,12 @@ Datum Evaluator::evaluateAssignment(const Expr& expr) {
     const Expr& target = ungrouped(expr[0]);
     const Place place = locate(target);
     noteAccess(place, target, true);
+    if (const Record* record = place.type->record) {
+        const std::string_view name = expr.op == Op::None ? "operator=" : "operator+=";
+        mayCallOperator(name, {{read(place)}, {value}});
+        if (std::ranges::any_of(overloads(name, record->name), [](auto* f) { return f->body; }))
+            value = Datum::unknown(types.unknown);
+    }
     Datum before;
     if (expr.op != Op::None) {
         before = target.kind == ExprKind::Name ? load(place, target) : read(place);
@@ -282,13 +310,15 @@ Datum Evaluator::evaluateNew(const Expr& expr) {
         (record && (record->hasHiddenMembers || !overloads("operator new", record->name).empty()));
     if (!isArray)
         construct(pointee(pointer), arguments);
+    else if (type->hasDestructor)
+        mayCall("~", {}, pointee(pointer));
     return pointer;
 }
 
 Datum Evaluator::evaluateCast(const Expr& expr) {
-    const Type* type = resolve(*expr.type);
     if (expr.type->reference)
-        return read({locate(expr[0]).address, type});
+        return read(locate(expr));
+    const Type* type = resolve(*expr.type);
     return cast(type, {{evaluate(expr[0])}});
 }
 
@@ -300,6 +330,8 @@ Datum Evaluator::cast(const Type* type, const Operands& arguments) {
         return read(place);
     }
     const Datum& value = arguments[0].value;
+    if (value.is == Is::Object) // Its conversion is not followed.
+        letGo(value);
     Datum result = value.is == Is::Object ? Datum::unknown(type) : arithmetic.convert(value, type);
     if (result.isInteger() && type->size < types.intType->size) { // Such a cast is meant to drop bits.
         result.exact = result.number;

@@ -11,6 +11,10 @@ bool among(std::string_view name, std::initializer_list<std::string_view> names)
     return std::find(names.begin(), names.end(), name) != names.end();
 }
 
+bool changeable(const Block* block) {
+    return block && !(block->variable && block->variable->type.constant);
+}
+
 std::optional<double> mathematical(std::string_view name, double x, double y) {
     const auto is = [name](std::string_view base) {
         return name.starts_with(base) && among(name.substr(base.size()), {"", "f"});
@@ -49,22 +53,23 @@ void Evaluator::setBytes(const Datum& to, const Datum& value, const Datum& size)
         copyBytes(to, Datum::unknown(types.unknown), size);
 }
 
+void Evaluator::forgetTarget(const Datum& pointer) {
+    Block* target = pointer.isAddress() ? store.find(pointer.block) : nullptr;
+    if (changeable(target) && pointer.unit && pointer.is == Is::Pointer)
+        fill({pointer, pointer.unit}, Is::Unknown);
+    if (changeable(target) && (!pointer.unit || pointer.is != Is::Pointer || target->heap))
+        store.forget(*target, holdsNoAddress);
+}
+
 void Evaluator::callUnknown(const Operands& arguments) {
+    ++unknownCalls_;
+    forgetEscaped();
     for (const Operand& argument : arguments) {
         const Datum& value = argument.value;
-        if (value.is == Is::Lambda) // It may be called any number of times.
-            skipRounds([&] {
-                const Scope scope(*this);
-                invokeLambda(value, {});
-            });
-        Block* target = value.isAddress() ? store.find(value.block) : nullptr;
-        const auto changeable = [](const Block* block) {
-            return block && !(block->variable && block->variable->type.constant);
-        };
-        if (changeable(target) && value.unit && value.is == Is::Pointer && !target->heap)
-            fill({value, value.unit}, Is::Unknown);
-        else if (changeable(target))
-            store.forget(*target, holdsNoAddress);
+        letGo(value);
+        if (value.is == Is::Object)
+            mayCall("operator()", {}, placeOf(argument));
+        forgetTarget(value);
         // It may be taken by reference. One that already holds a real value is taken to be an input.
         Block* variable = argument.place ? store.find(argument.place->address.block) : nullptr;
         if (!changeable(variable) || value.isAddress())
@@ -95,9 +100,18 @@ std::optional<Datum> Evaluator::callLibrary(std::string_view name, const Operand
         flow_ = Flow::Exit;
         return unknown;
     }
-    if (among(name, {"tie", "exchange", "ref", "back_inserter", "inserter"})) { // They take references.
-        for (const Operand& operand : arguments)
+    if (among(name,
+              {"tie", "advance", "exchange", "ref", "back_inserter", "inserter"})) { // They take references.
+        for (const Operand& operand : arguments) {
+            letGo(placeOf(operand).address);
             fill(placeOf(operand), Is::Unknown);
+        }
+        return unknown;
+    }
+    if (name == "__moved_from") {
+        if (const Place source = placeOf(arguments.empty() ? Operand{unknown} : arguments[0]);
+            source.type->needsConstruction)
+            fill(source, Is::Unknown);
         return unknown;
     }
     if (among(name,

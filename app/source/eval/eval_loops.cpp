@@ -123,14 +123,17 @@ void Evaluator::runRounds(const Stmt& loop) {
 }
 
 /// Makes unknown all that any number of rounds can change. Returns whether no round can leave the loop early.
-bool Evaluator::skipRounds(const std::function<void()>& round) {
+bool Evaluator::skipRounds(const std::function<void()>& round, std::set<BlockId>* touched) {
     const Doubt doubt = doubt_;
     bool staysIn = true, mayReturn = false;
     ++muted_;
     ++skippingRounds_;
     for (bool changed = true; changed;) {
         doubt_.returned = doubt_.broke = false;
-        changed = store.merge(store.trial(round), {});
+        const Changes changes = store.trial(round);
+        for (const auto& change : touched ? std::span(changes) : std::span<const Changes::value_type>())
+            touched->insert(change.first);
+        changed = store.merge(changes, {});
         mayReturn |= doubt_.returned || flow_ >= Flow::Return;
         staysIn = staysIn && !mayReturn && !doubt_.broke && flow_ == Flow::Next;
         flow_ = Flow::Next;
@@ -163,7 +166,8 @@ void Evaluator::skipToLastRound(const Stmt& loop, const std::optional<Counter>& 
 
 void Evaluator::runRange(const Stmt& loop) {
     const Scope scope(*this);
-    Place range = locate(*loop.expr);
+    const Operand whole = evaluateOperand(*loop.expr, Use::Bind);
+    const Place range = placeOf(whole);
     const auto roundOn = [&](const Place& item) {
         const Scope inner(*this);
         const Operand operand{read(item).usable(), item};
@@ -174,6 +178,9 @@ void Evaluator::runRange(const Stmt& loop) {
     const Datum first = read(isArray ? range : memberOf(range, "data_"));
     const Datum count =
         isArray ? Datum::integer(types.longType, range.type->count) : read(memberOf(range, "size_"));
+    if (const TypeSyntax& syntax = loop.variables[0].type; !first.isAddress())
+        letGo(whole.value.is == Is::Object && syntax.reference && !syntax.constant ? range.address
+                                                                                   : whole.value);
     const auto item = [&](const Datum& index) { return pointee(arithmetic.advance(first, index)); };
     if (count.isInteger() && count.number >= 0 && count.number <= fewRounds) {
         for (std::int64_t i = 0; i < count.number && roundOn(item(Datum::integer(types.longType, i))); ++i) {

@@ -30,7 +30,7 @@ Place Evaluator::partOf(const Place& whole, std::int64_t index) const {
 }
 
 Place Evaluator::memberOf(const Place& object, const Member& member) const {
-    if (member.syntax->isBitField) // Its width is not followed, so it keeps no value.
+    if (member.syntax->isBitField || object.type->record->opaque) // A bit field's width is not followed.
         return {Datum::unknown(types.unknown), member.type};
     Place place = movedBy(object, member.offset, member.type);
     place.address.roughOffset |= !object.type->sized;
@@ -104,8 +104,11 @@ void Evaluator::fill(const Place& place, Is what) {
 void Evaluator::put(const Place& place, const Datum& value) {
     const Deeper deeper(*this);
     Block* block = place.address.isAddress() ? store.find(place.address.block) : nullptr;
-    if (!block)
+    if (!block) {
+        forgetEscaped();
+        letGo(value);
         return;
+    }
     if (watcher_ && block->id.serial < firstSerialOfThread_) {
         if (block->heap || (block->variable && block->variable->onDevice))
             store.forget(*block, holdsNoAddress);
@@ -128,6 +131,7 @@ void Evaluator::put(const Place& place, const Datum& value) {
                (value.isNumber() || value.isAddress() || value.type->isNumber())) {
         construct(place, {{value}});
     } else {
+        letGo(value);
         fill(place, Is::Unknown);
     }
 }

@@ -17,10 +17,13 @@ void Evaluator::execute(const Stmt& stmt) {
     const Deeper deeper(*this);
     spend(store.takeWork());
     switch (stmt.kind) {
-    case StmtKind::Expression:
+    case StmtKind::Expression: {
+        const std::size_t firstTemporary = owned_.size();
         evaluate(*stmt.expr);
+        destroyFrom(firstTemporary);
         doubt_.returned |= watcher_ && mayHideGuard(*stmt.expr);
         break;
+    }
     case StmtKind::Declare:
         for (const Variable& variable : stmt.variables)
             declare(variable);
@@ -32,6 +35,7 @@ void Evaluator::execute(const Stmt& stmt) {
     case StmtKind::Block: {
         const Scope scope(*this);
         executeAll(stmt.children);
+        scope.destroyObjects();
         break;
     }
     case StmtKind::Sequence: executeAll(stmt.children); break;
@@ -48,9 +52,21 @@ void Evaluator::execute(const Stmt& stmt) {
         break;
     case StmtKind::Break: flow_ = Flow::Break; break;
     case StmtKind::Continue: flow_ = Flow::Continue; break;
-    case StmtKind::Leave: flow_ = Flow::Exit; break;
+    case StmtKind::Throw:
+        ++throws_;
+        flow_ = Flow::Exit;
+        break;
+    case StmtKind::Try: executeTry(stmt); break;
+    case StmtKind::Goto:
+        jumpedTo_.insert(stmt.names[0]);
+        flow_ = Flow::Exit;
+        break;
+    case StmtKind::Label:
+        if (jumpedTo_.erase(stmt.names[0]) > 0 || stmt.revisited)
+            forgetVariables();
+        break;
     case StmtKind::Gap: forgetPlaceholders(true); break;
-    case StmtKind::Unread: forgetNames(stmt); break;
+    case StmtKind::Unread: executeUnread(stmt); break;
     }
 }
 
@@ -91,10 +107,15 @@ void Evaluator::eitherWay(const Datum& condition, const std::function<void()>& a
     }
     if (!inDoubt())
         doubt_.missing = before;
-    if (firstFlow == secondFlow || std::max(firstFlow, secondFlow) < Flow::Return)
+    if (firstFlow == secondFlow || std::max(firstFlow, secondFlow) < Flow::Return) {
         store.merge(first, second);
-    else
-        store.apply(std::move(firstFlow < secondFlow ? first : second));
+        return;
+    }
+    if (firstFlow > secondFlow)
+        std::swap(first, second);
+    store.apply(std::move(first));
+    if (std::max(firstFlow, secondFlow) == Flow::Return && !second.empty())
+        frames_.back().earlyReturns.push_back(std::move(second));
 }
 
 void Evaluator::executeSwitch(const Stmt& stmt) {
@@ -144,15 +165,30 @@ bool Evaluator::mayHideGuard(const Expr& expr) const {
                         [=](auto stem) { return name.starts_with(stem); });
 }
 
-void Evaluator::forgetNames(const Stmt& unread) {
-    spend(std::ssize(unread.names));
-    for (const std::string_view name : unread.names) {
-        const Binding* binding = lookUp(name);
-        if (binding && !binding->isType && binding->variable && !binding->variable->type.constant)
-            fill(binding->place, Is::Unknown);
-    }
+/// CUDA's calls are taken to succeed, so a handler runs only after a throw or a function that is not here.
+void Evaluator::executeTry(const Stmt& stmt) {
+    const std::int64_t throws = throws_, unknownCalls = unknownCalls_;
+    execute(*stmt.children[0]);
+    const Stmt& handlers = *stmt.children[1];
+    if (flow_ == Flow::Exit || (throws_ == throws && unknownCalls_ == unknownCalls))
+        return;
+    forgetNames(handlers);
+    if (throws_ != throws)
+        forgetVariables();
+    if (handlers.mayReturn && function())
+        frames_.back().result = Operand{Datum::unknown(types.unknown)};
+}
+
+void Evaluator::executeUnread(const Stmt& stmt) {
+    for (const Variable& variable : stmt.variables)
+        bindValue(variable, types.unknown, {Datum::unknown(types.unknown)});
+    forgetNames(stmt);
+    const bool mayReturn = stmt.mayReturn && function();
+    if (mayReturn)
+        frames_.back().result = Operand{Datum::unknown(types.unknown)};
     // It may have been a guard.
-    doubt_.returned |= watcher_ != nullptr;
+    doubt_.returned |= watcher_ || mayReturn;
+    doubt_.selective |= mayReturn;
 }
 
 } // namespace pitchlens::source

@@ -112,7 +112,13 @@ const Type* Evaluator::instantiate(const Record& record, const TemplateArguments
     }
     type->size = divideUp(std::max<std::int64_t>(type->size, 1), type->alignment) * type->alignment;
     type->hasConstructor = !overloads(record.name, record.name).empty();
-    type->needsConstruction |= type->hasConstructor;
+    type->needsConstruction |= type->hasConstructor || !record.bases.empty();
+    type->hasDestructor |= !record.bases.empty() || !overloads("~", record.name).empty();
+    for (const Function* constructor : overloads(record.name, record.name)) {
+        const std::vector<Variable>& parameters = constructor->parameters;
+        type->hasOwnCopy |= !constructor->span.empty() && parameters.size() == 1 &&
+                            parameters[0].type.name == record.name && parameters[0].type.constant;
+    }
     return type;
 }
 

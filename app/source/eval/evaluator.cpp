@@ -58,43 +58,13 @@ bool Evaluator::run() {
         runUncalledFunctions();
         return true;
     } catch (const OutOfSteps&) {
+        store.written = nullptr;
         omissions[statement_ ? statement_->span : Span()] =
             stepsLeft_ < 0
                 ? fmt::format("reading stopped here, after {} evaluation steps", limits::evaluationSteps)
                 : fmt::format("reading stopped here, {} expressions deep", limits::evaluationDepth);
         return false;
     }
-}
-
-void Evaluator::runUncalledFunctions() {
-    std::unordered_set<std::string_view> callees;
-    for (const Expr* call : program_.calls)
-        callees.insert((*call)[0].name);
-    withoutCaller_ = true;
-    for (const Function& function : program_.functions) {
-        const bool isConstructor = function.name == function.owner;
-        if (function.body && !function.kernel && !function.name.empty() && !called_.contains(&function) &&
-            (isConstructor || !callees.contains(function.name)))
-            runWithoutCaller(function);
-    }
-}
-
-void Evaluator::runWithoutCaller(const Function& function) {
-    forgetPlaceholders(false);
-    std::optional<Place> self;
-    if (const Type* owner = function.owner.empty() ? nullptr : typeNamed(function.owner)) {
-        // The methods share one object, so that what the constructor allocates is there for the others.
-        const auto [object, isNew] = sharedObjects_.try_emplace(owner);
-        if (isNew)
-            object->second = newVariable(owner, nullptr);
-        self = object->second;
-        // Its nulls and zeros may be set by a method that comes later, or is not here.
-        if (Block* block = store.find(self->address.block))
-            store.forget(*block, isPlaceholder);
-    }
-    const Scope scope(*this);
-    invoke(function, {}, {}, self);
-    flow_ = Flow::Next;
 }
 
 void Evaluator::runThread(const Function& kernel, const Operands& arguments,
@@ -199,9 +169,23 @@ Place Evaluator::placeOfName(const Expr& expr) {
     }
     if (!binding) {
         binding = &global(expr.name);
+        if (!binding->variable && !watcher_ && program_.functionsByName.contains(expr.name) &&
+            addressTaken_.insert(expr.name).second) {
+            mayCall(expr.name, {}); // Whoever gets its address may call it.
+            return global(expr.name).place;
+        }
+        const bool changeable =
+            binding->variable ? !binding->variable->type.constant : binding->place.type == types.unknown;
         const bool mayBeHidden = self && self->type->record && self->type->record->hasHiddenMembers &&
-                                 binding->variable && !binding->isType && !binding->variable->type.constant;
-        if (mayBeHidden || (expr.qualifier != "::" && !answersTo(*binding, expr.qualifier)))
+                                 !binding->isType && changeable;
+        // Each instance of a template has its own static members.
+        const auto owner = program_.recordsByName.find(expr.qualifier);
+        const bool ofTemplate = owner != program_.recordsByName.end()
+                                    ? !owner->second->templateParameters.empty()
+                                    : self && !self->type->templateArguments.empty();
+        const bool perInstance = ofTemplate && changeable && binding->variable &&
+                                 binding->variable->isStatic && binding->variable->scoped;
+        if (mayBeHidden || perInstance || (expr.qualifier != "::" && !answersTo(*binding, expr.qualifier)))
             return {Datum::unknown(types.unknown), types.unknown};
     }
     if (binding->isType)

@@ -47,8 +47,13 @@ public:
     void copyBytes(const Datum& to, const Datum& from, const Datum& size);
     /// Host memory, as from malloc.
     Datum allocate(const Datum& size, const Type* element);
+    /// For a pointer through which a call gives its result.
+    void forgetTarget(const Datum& pointer);
     /// Forgets whatever a function that is not in the text might change.
     void callUnknown(const Operands& arguments);
+    /// Forgets whatever the text's functions of this name might change, were they called so.
+    void mayCall(std::string_view name, const Operands& arguments, const std::optional<Place>& object = {});
+    void forgetDeviceVariables();
 
     /// The best overload that has a body. Null if there is none.
     const Function* chooseFunction(std::string_view name, const Operands& arguments,
@@ -132,6 +137,8 @@ private:
         std::optional<Place> self;
         std::optional<Operand> result;
         BlockId resultBlock;
+        /// What the branches that may have returned early did.
+        std::vector<Changes> earlyReturns;
     };
 
     /// Ends the variables and temporaries that were made while it lived.
@@ -141,6 +148,9 @@ private:
         Scope(const Scope&) = delete;
         Scope& operator=(const Scope&) = delete;
         ~Scope();
+
+        /// Allows for their destructors.
+        void destroyObjects() const { evaluator_.destroyFrom(owned_); }
 
     private:
         Evaluator& evaluator_;
@@ -162,9 +172,26 @@ private:
         Evaluator& evaluator_;
     };
 
-    // evaluator.cpp: entry points and names.
+    // eval_uncalled.cpp
     void runUncalledFunctions();
+    std::optional<Place> sharedObjectOf(const Function& function);
+    std::vector<Stretch> contestedBy(const std::vector<const Function*>& functions);
     void runWithoutCaller(const Function& function);
+
+    // eval_unfollowed.cpp
+    void mayRun(const Function& function, const std::optional<Place>& self, const std::function<void()>& run);
+    void mayCallLambda(const Datum& lambda);
+    void mayCallOperator(std::string_view name, const Operands& operands);
+    bool mayBeOverridden(const Function& method, const Place& object);
+    void mayDestroy(const Place& object);
+    void destroyFrom(std::size_t firstOwned);
+    void letGo(const Datum& value);
+    void letGoOfTargets(BlockId holder);
+    void forgetEscaped();
+    void forgetVariables();
+    void forgetNames(const Stmt& unread);
+
+    // evaluator.cpp: entry points and names.
     const Binding* lookUpLocal(std::string_view name) const;
     void bind(const Binding& binding);
     Place newVariable(const Type* type, const Variable* variable);
@@ -201,6 +228,7 @@ private:
     void copyInto(const Place& place, const Datum& value);
     bool bindMember(const Place& object, std::int64_t index, const Expr* value);
     void constructPart(const Place& place, std::int64_t index);
+    void constructBases(const Place& place, const Operands& arguments);
     void initialiseMembers(const Function& constructor, const Place& self);
     const Type* declaredType(const Variable& variable, const Datum* value);
     void declare(const Variable& variable);
@@ -231,6 +259,7 @@ private:
     Operand call(const Expr& expr);
     Operands argumentsOf(const Expr& call);
     Operand callMethod(const Expr& expr);
+    Operand callUnresolved(const Expr& expr, const Operands& arguments);
     Operand callNamed(const Expr& expr, const Operands& arguments);
     Operand invoke(const Function& function, const Operands& arguments,
                    TemplateArguments templateArguments = {}, const std::optional<Place>& self = {},
@@ -255,7 +284,8 @@ private:
     void executeSwitch(const Stmt& stmt);
     void eitherWay(const Datum& condition, const std::function<void()>& a, const std::function<void()>& b);
     bool mayHideGuard(const Expr& expr) const;
-    void forgetNames(const Stmt& unread);
+    void executeTry(const Stmt& stmt);
+    void executeUnread(const Stmt& stmt);
 
     // eval_loops.cpp
     struct Counter;
@@ -264,7 +294,7 @@ private:
     void runRange(const Stmt& loop);
     bool runRound(const Stmt& loop);
     std::optional<Counter> counterOf(const Stmt& loop);
-    bool skipRounds(const std::function<void()>& round);
+    bool skipRounds(const std::function<void()>& round, std::set<BlockId>* touched = nullptr);
     void skipToLastRound(const Stmt& loop, const std::optional<Counter>& counter);
 
     const Program &library_, &program_;
@@ -285,6 +315,13 @@ private:
     std::vector<Frame> frames_{Frame{}};
     std::deque<Closure> closures_;
     int scopes_ = 0;
+
+    /// What code that is not followed can reach, and so may change whenever more of it runs.
+    std::set<BlockId> escaped_;
+    /// The functions that mayRun() is in.
+    std::vector<const Function*> unfollowed_;
+    std::set<std::string_view> addressTaken_, jumpedTo_;
+    std::int64_t throws_ = 0, unknownCalls_ = 0;
 
     Flow flow_ = Flow::Next;
     Doubt doubt_;

@@ -94,6 +94,8 @@ void Store::touch(Block& block) {
 void Store::write(Block& block, std::int64_t offset, std::int64_t size, const Datum& value) {
     if (block.shared || !inReach(offset, size))
         return;
+    if (written && !isPlaceholder({offset, size, value}))
+        written->insert({block.id, offset, size});
     touch(block);
     Cells& cells = block.cells;
     const std::int64_t end = offset + size;

@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <memory>
+#include <set>
 #include <utility>
 
 namespace pitchlens::source {
@@ -42,8 +43,9 @@ struct Block {
     std::unique_ptr<Heap> heap;
     bool retyped = false; ///< Its type was unknown until a struct was put in it.
 
-    bool shared = false; ///< Other threads write it, so it keeps nothing.
-    int buffer = -1;     ///< The bindings' number for it, once CUDA has seen it.
+    bool shared = false;         ///< Other threads write it, so it keeps nothing.
+    bool pinningUnknown = false; ///< Code that is not followed may have registered or unregistered it.
+    int buffer = -1;             ///< The bindings' number for it, once CUDA has seen it.
     /// The members that were used of a variable whose type is unknown. Writing the variable drops them.
     std::vector<std::pair<std::string_view, BlockId>> guessedMembers;
     std::uint32_t savedInTrial = 0;
@@ -51,6 +53,13 @@ struct Block {
 
 /// The contents that a trial left in the blocks that it changed.
 using Changes = std::vector<std::pair<BlockId, Cells>>;
+
+struct Stretch {
+    BlockId block;
+    std::int64_t offset = 0, size = 0;
+
+    friend auto operator<=>(const Stretch&, const Stretch&) = default;
+};
 
 /// The memory of the program under evaluation.
 class Store {
@@ -77,6 +86,9 @@ public:
 
     /// Cells moved or copied since the last call, which count as evaluation steps.
     std::int64_t takeWork() { return std::exchange(work_, 0); }
+
+    /// If set, gets where anything but a placeholder is written.
+    std::set<Stretch>* written = nullptr;
 
 private:
     struct Saved {

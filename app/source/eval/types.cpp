@@ -91,6 +91,8 @@ const Type* Types::arrayOf(const Type* element, std::int64_t count, Missing miss
                  .element = element,
                  .count = counted ? count : -1,
                  .depth = element->depth + 1,
+                 .hasDestructor = element->hasDestructor,
+                 .hasOwnCopy = element->hasOwnCopy,
                  .needsConstruction = element->needsConstruction});
     }
     return type;
@@ -123,6 +125,8 @@ void Types::addMember(Type& record, const Variable& syntax, const Type* type) {
     record.sized = record.sized && type->sized;
     record.depth = std::max(record.depth, type->depth + 1);
     record.missing = std::max(record.missing, type->missing);
+    record.hasDestructor |= type->hasDestructor;
+    record.hasOwnCopy |= type->hasOwnCopy;
     record.needsConstruction |= type->needsConstruction || syntax.value;
 }
 

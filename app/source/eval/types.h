@@ -44,6 +44,8 @@ struct Type {
     std::vector<Member> members;
     TemplateArguments templateArguments;
     bool hasConstructor = false;
+    bool hasDestructor = false;     ///< It, a part of it or a base may have one.
+    bool hasOwnCopy = false;        ///< The text declares a copy constructor for it or for a part of it.
     bool needsConstruction = false; ///< It, or a part of it, has a constructor or a default value.
 
     mutable const Type* pointer = nullptr;

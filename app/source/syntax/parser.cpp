@@ -159,6 +159,7 @@ Span Parser::spanFrom(Position first) const {
 /// Passes over a statement: to its semicolon, the end of its braces, or the end of a line that looks
 /// finished.
 const Stmt* Parser::recover(Position first) {
+    const Position fault = at_;
     at_ = first;
     for (bool done = false; !done && !atEnd() && (at_ == first || !sees("}"));) {
         done = sees(";") || sees("{");
@@ -166,14 +167,29 @@ const Stmt* Parser::recover(Position first) {
         done =
             done || (peek().startsLine && !sees("{") && !isAnyOf(at_ - 1, {",", "=", "+", "-", "*", "<<"}));
     }
-    Stmt& unread = statement(StmtKind::Unread, first);
-    for (Position at = first; at < at_; ++at) {
-        if (isIdentifier(at))
-            unread.names.push_back(token(at).text);
-    }
+    at_ =
+        std::max(at_, fault); // What was read up to the fault is not read again, which keeps the time linear.
+    Stmt& unread = unreadFrom(first);
+    // A structured binding hides other variables of its names.
+    const Position list = skipType(first);
+    const bool binds =
+        list != nowhere && token(list).is("[") && isAnyOf(list - 1, {"auto", "&", "&&", "const"});
+    for (Position at = list + 1; binds && isIdentifier(at); at += token(at + 1).is(",") ? 2 : 1)
+        unread.variables.push_back({.name = token(at).text, .span = token(at).span});
     if (!unread.span.empty())
         program_.omissions.push_back({unread.span, "this is outside the C++ that pitchlens reads"});
     return &unread;
+}
+
+Stmt& Parser::unreadFrom(Position first) {
+    Stmt& unread = statement(StmtKind::Unread, first);
+    std::unordered_set<std::string_view> seen;
+    for (Position at = first; at < at_; ++at) {
+        if (isIdentifier(at) && seen.insert(token(at).text).second)
+            unread.names.push_back(token(at).text);
+        unread.mayReturn |= token(at).is("return");
+    }
+    return unread;
 }
 
 } // namespace pitchlens::source

@@ -36,6 +36,7 @@ private:
 
     struct Specifiers {
         bool constant = false, isStatic = false, onDevice = false, kernel = false, alias = false;
+        bool isVirtual = false;
         bool hidesLayout = false; ///< virtual, or an alignment.
     };
 
@@ -56,6 +57,8 @@ private:
     Position skipAngles(Position at) const;
     Span spanFrom(Position first) const;
     const Stmt* recover(Position first);
+    /// Stands for the tokens from `first` to the present one.
+    Stmt& unreadFrom(Position first);
 
     // parser_types.cpp
     Position skipSpecifiers(Position at, Specifiers& specifiers) const;
@@ -137,6 +140,8 @@ private:
     /// Enumerators and static members, which are declared before the statement that holds them.
     std::vector<const Stmt*> hoisted_;
     std::unordered_set<std::string_view> definedRecords_;
+    /// Those so far in the present function.
+    std::unordered_map<std::string_view, Stmt*> labels_;
 };
 
 } // namespace pitchlens::source

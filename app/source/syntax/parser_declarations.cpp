@@ -1,6 +1,8 @@
 // Variables, aliases, structs and enumerations.
 #include "app/source/syntax/parser.h"
 
+#include <algorithm>
+
 namespace pitchlens::source {
 namespace {
 
@@ -40,6 +42,7 @@ const Stmt* Parser::parseDeclaration(Record* owner) {
             function.name = variable.name;
             function.result = variable.type;
             function.kernel = specifiers.kernel;
+            function.isVirtual = specifiers.isVirtual;
             parseFunction(std::move(function), first);
             if (owner && isCopyConstructor(program_.functions.back()))
                 owner->copyConstructor = &program_.functions.back();
@@ -52,7 +55,8 @@ const Stmt* Parser::parseDeclaration(Record* owner) {
             owner->plain = false;
         variable.isStatic = specifiers.isStatic;
         variable.onDevice = specifiers.onDevice;
-        variable.scoped = owner || (namespaceDepth_ > 0 && functionDepth_ == 0);
+        variable.scoped =
+            owner || token(first).is("template") || (namespaceDepth_ > 0 && functionDepth_ == 0);
         variable.alone = variables.empty();
         if (specifiers.alias)
             program_.typeNames.insert(variable.name);
@@ -67,6 +71,7 @@ const Stmt* Parser::parseDeclaration(Record* owner) {
     if (owner && definesType && variables.empty() && base.name.starts_with('(')) {
         owner->plain = false;
         owner->hasHiddenMembers = true;
+        owner->opaque |= owner->isUnion;
     }
     if (!sees(")"))
         endStatement();
@@ -153,6 +158,8 @@ std::string_view Parser::parseRecord(const TemplateParameters& parameters) {
     record.hasHiddenMembers = sees(":");
     record.plain = !record.hasHiddenMembers;
     while (!accept("{")) {
+        if (record.hasHiddenMembers && isIdentifier(at_))
+            record.bases.push_back(peek().text);
         if (atEnd() || take().is(";"))
             throw NotUnderstood();
     }
@@ -182,9 +189,8 @@ void Parser::parseMembers(Record& record) {
                 record.fields.insert(record.fields.end(), member->variables.begin(), member->variables.end());
         } catch (const NotUnderstood&) {
             record.plain = false;
-            const Position fault = at_;
-            recover(first);
-            at_ = std::max(at_, fault);
+            hoisted_.push_back(recover(first));
+            record.opaque |= std::ranges::count(hoisted_.back()->names, record.name) > 0;
         }
     }
 }

@@ -101,7 +101,7 @@ const Expr* Parser::parseUnary() {
     if (peek().isName()) {
         if (accept("delete")) {
             at_ = sees("[") ? skipBrackets(at_) : at_;
-            return parseUnary();
+            return &node(ExprKind::Delete, first, {parseUnary()});
         }
         return sees("sizeof") ? parseSizeOf()
                : sees("new")  ? parseNew()
@@ -149,9 +149,11 @@ const Expr* Parser::parseSizeOf() {
 const Expr* Parser::parseNew() {
     const Position first = at_++;
     const bool placed = sees("(") && !token(skipBrackets(at_) - 2).is("nothrow");
-    at_ = sees("(") ? skipBrackets(at_) : at_;
+    const Exprs placement = sees("(") ? parseArguments() : Exprs();
     const TypeSyntax* type = parseType();
     Exprs arguments = sees("(") ? parseArguments() : sees("{") ? Exprs{parseBraces()} : Exprs();
+    if (placed)
+        arguments.insert(arguments.end(), placement.begin(), placement.end());
     Expr& expr = node(placed ? ExprKind::Opaque : ExprKind::New, first, std::move(arguments));
     expr.type = type;
     return &expr;

@@ -61,10 +61,12 @@ void Parser::parseFunction(Function function, Position first) {
         expectName();
         function.name = "~";
     } else if (accept("operator")) {
-        function.name = sees("[")     ? "operator[]"
-                        : sees("(")   ? "operator()"
-                        : sees("new") ? "operator new"
-                                      : "operator";
+        function.name = sees("[")                                            ? "operator[]"
+                        : sees("(")                                          ? "operator()"
+                        : sees("new")                                        ? "operator new"
+                        : sees("=")                                          ? "operator="
+                        : isAnyOf(at_, {"+=", "-=", "*=", "/=", "++", "--"}) ? "operator+="
+                                                                             : "operator";
         take();
         while (!sees("(") && !atEnd())
             take();
@@ -92,7 +94,8 @@ void Parser::parseFunctionBody(Function& function) {
     }
     if (!sees("{"))
         return;
-    ++functionDepth_;
+    if (functionDepth_++ == 0)
+        labels_.clear();
     function.body = &parseBlock(StmtKind::Block);
     --functionDepth_;
 }

@@ -31,7 +31,8 @@ const Expr* Parser::parseNamed() {
         expect("<");
         const TypeSyntax* type = parseType();
         expect(">");
-        Expr& cast = node(ExprKind::Cast, first, {parsePrimary()});
+        Expr& cast = node(token(first).is("dynamic_cast") ? ExprKind::Opaque : ExprKind::Cast, first,
+                          {parsePrimary()});
         cast.type = type;
         return &cast;
     }

@@ -20,10 +20,7 @@ const Stmt* Parser::parseStatement() {
     } catch (const NotUnderstood&) {
         std::tie(functionDepth_, namespaceDepth_) = depths;
         program_.calls.resize(calls);
-        // What was read up to the fault is not read again, which keeps the time linear.
-        const Position fault = at_;
         parsed = recover(first);
-        at_ = std::max(at_, fault);
     }
     std::swap(outer, hoisted_);
     if (outer.empty())
@@ -66,7 +63,9 @@ const Stmt* Parser::parseOtherStatement() {
     }
     if (peek().isName() && peek(1).is(":")) {
         at_ += 2;
-        return &statement(StmtKind::Sequence, first);
+        Stmt& label = statement(StmtKind::Label, first);
+        label.names = {token(first).text};
+        return labels_[label.names[0]] = &label;
     }
     if (startsDeclaration(at_) || startsUntypedFunction(nullptr))
         return parseDeclaration();
@@ -191,20 +190,29 @@ const Stmt* Parser::parseJump() {
         return &statement(StmtKind::Case, first, operand);
     }
     endStatement();
+    if (word == "goto") {
+        Stmt& jump = statement(StmtKind::Goto, first);
+        jump.names = {token(first + 1).text};
+        if (const auto earlier = labels_.find(jump.names[0]); earlier != labels_.end())
+            earlier->second->revisited = true;
+        return &jump;
+    }
     const StmtKind kind = word == "return"     ? StmtKind::Return
                           : word == "break"    ? StmtKind::Break
                           : word == "continue" ? StmtKind::Continue
-                                               : StmtKind::Leave;
+                                               : StmtKind::Throw;
     return &statement(kind, first, operand);
 }
 
-/// Every call is taken to succeed, so no handler runs.
 const Stmt* Parser::parseTry() {
-    take();
+    const Position first = at_++;
     const Stmt* body = &parseBlock(StmtKind::Block);
+    const Position handlers = at_;
     while (sees("catch") && peek(1).is("(") && token(skipBrackets(at_ + 1)).is("{"))
         at_ = skipBrackets(skipBrackets(at_ + 1));
-    return body;
+    Stmt& attempt = statement(StmtKind::Try, first);
+    attempt.children = {body, &unreadFrom(handlers)};
+    return &attempt;
 }
 
 const Stmt* Parser::parseNamespace() {

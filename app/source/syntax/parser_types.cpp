@@ -36,6 +36,7 @@ Parser::Position Parser::skipSpecifiers(Position at, Specifiers& specifiers) con
         specifiers.isStatic |= token(at).is("static");
         specifiers.onDevice |= isAnyOf(at, {"__device__", "__shared__", "__constant__", "__managed__"});
         specifiers.kernel |= token(at).is("__global__");
+        specifiers.isVirtual |= token(at).is("virtual");
         specifiers.alias |= token(at).is("typedef");
         specifiers.hidesLayout |= isAnyOf(at, {"virtual", "__align__", "alignas", "__attribute__"});
         if (isAnyOf(at, {"__launch_bounds__", "__align__", "alignas", "__attribute__", "__declspec"}))

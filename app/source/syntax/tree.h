@@ -40,7 +40,7 @@ constexpr bool isComparison(Op op) {
 enum class ExprKind : std::uint8_t {
     Integer,     ///< `number`; `name` is its type.
     Real,        ///< `real`; `name` is its type.
-    Opaque,      ///< A string, or "..." in the place of a value.
+    Opaque,      ///< A string, "..." in the place of a value, or what is done to the operands unfollowed.
     Name,        ///< `name`; the operands are template arguments.
     Type,        ///< `type`, as a template argument, a callee or sizeof's operand.
     Group,       ///< (a)
@@ -51,6 +51,7 @@ enum class ExprKind : std::uint8_t {
     Cast,        ///< (type)a
     SizeOf,      ///< sizeof a
     New,         ///< new type(a, ...)
+    Delete,      ///< delete a
     Braces,      ///< {a, ...}
     Designated,  ///< .name = a
     Lambda,      ///< `function`
@@ -115,9 +116,12 @@ enum class StmtKind : std::uint8_t {
     Return,     ///< `expr`, or null.
     Break,
     Continue,
-    Leave,  ///< throw or goto.
+    Throw,
+    Try,    ///< `children` are the body, and the handlers as one Unread.
+    Goto,   ///< To `names[0]`.
+    Label,  ///< `names[0]`
     Gap,    ///< "...": code was left out here.
-    Unread, ///< Not understood. `names` are the names in it.
+    Unread, ///< Not understood. `names` are the names in it, and `variables` those that it declares.
 };
 
 struct Stmt {
@@ -129,6 +133,8 @@ struct Stmt {
     std::vector<Variable> variables;
     std::vector<std::string_view> names;
     bool testsType = false; ///< An If whose condition asks about a type, as `is_same_v<T, float>` does.
+    bool revisited = false; ///< A Label that a later goto leads back to.
+    bool mayReturn = false; ///< An Unread that holds a return.
 };
 
 /// A template's parameters are Variables too. One that stands for a type has the type "typename".
@@ -154,12 +160,16 @@ struct Function {
     bool kernel = false;
     bool specialises = false; ///< It follows `template <>`.
     bool variadic = false;
+    bool isVirtual = false;
 };
 
 struct Record {
     std::string_view name;
     TemplateParameters templateParameters;
     std::vector<Variable> fields;
+    std::vector<std::string_view> bases; ///< Each name in its list of bases.
+    /// Its members keep no values: an unnamed struct overlaps them, or a constructor was not understood.
+    bool opaque = false;
     bool isUnion = false;
     bool plain = true; ///< False when bases, virtual functions, bit fields or packing hide its size.
     bool hasHiddenMembers = false; ///< From a base, or in a struct or union without a name.

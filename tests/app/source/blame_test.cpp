@@ -143,6 +143,93 @@ TEST(Blame, AnAllocatorMayGiveDeviceMemory) {
     expectBlame(host("cudaMemset(new (std::nothrow) char[8], 0, 8);"), "is host memory");
 }
 
+/// `body` must bring n from 800 down to what fits. The fault that follows does not depend on n, and stays.
+void expectOnlyTheOtherFault(const std::string& body, const std::string& before = "") {
+    const std::string use = body + "cudaMemset(d, 0, n);";
+    expectRight(host(use, "int n = 800;" + before));
+    expectBlame(host("char* const e = d;" + use + "cudaMemset(e, 0, 404);", "int n = 800;" + before),
+                "byte 404");
+}
+
+TEST(Blame, ADestructorMayChangeWhatItReaches) {
+    const std::string guard = "struct G { int& r; G(int& r) : r(r) {} ~G() { r = 400; } };";
+    expectOnlyTheOtherFault("{ G g(n); }", guard);
+    expectOnlyTheOtherFault("G* g = new G(n); delete g;", guard);
+    expectBlame(host("{ B b; } cudaMemset(d, 0, n);", "int n = 800; struct B { int m; ~B() { m = 0; } };"),
+                "byte 800");
+}
+
+TEST(Blame, AJumpMaySkipAnAssignment) {
+    expectOnlyTheOtherFault("n = 400; if (small) goto go; n = 800; go:");
+    expectOnlyTheOtherFault("try { n = 400; if (small) throw 1; n = 800; } catch (int) {}");
+    expectOnlyTheOtherFault("pick();", "void pick() { if (small) { n = 400; return; } n = 800; }");
+    expectBlame(host("if (failed) goto end; cudaMemset(d, 0, 800); end: return 0;"), "byte 800");
+}
+
+TEST(Blame, AUnionsUnnamedStructOverlapsItsOtherMembers) {
+    expectRight(host("U u; u.all = 800; u.low = 400; cudaMemset(d, 0, u.all);",
+                     "union U { int all; struct { short low, high; }; };"));
+}
+
+TEST(Blame, OtherCodeMayRegisterMemory) {
+    expectRight(host("void* h = malloc(64); pin(h); cudaHostUnregister(h);"));
+    expectBlame(host("void* h = malloc(64); cudaHostUnregister(h);"), "no registered range");
+}
+
+TEST(Blame, UncalledMethodsMayRunInAnyOrder) {
+    const std::string methods = "struct R { char* p; void small() { cudaMalloc(&p, 40); }"
+                                "void clear() { cudaMemset(p, 0, 400); }";
+    expectRight(methods + "void large() { cudaMalloc(&p, 400); } };");
+    expectBlame(methods + "};", "byte 400");
+}
+
+TEST(Blame, AStringMayNameAnySymbol) {
+    expectRight(kernel("if (i < n) p[i] = 0;", "__constant__ int n = 1000;",
+                       R"(int m = 20; cudaMemcpyToSymbol("n", &m, 4);)"));
+}
+
+TEST(Blame, ACallThatIsNotResolvedMayRunAnyNamesake) {
+    expectOnlyTheOtherFault("B b; b.shrink();", "struct A { void shrink() { n = 400; } }; struct B : A {};");
+    expectOnlyTheOtherFault("B b;", "struct A { A() { n = 400; } }; struct B : A {};");
+    expectOnlyTheOtherFault("A* a = new B; n = a->size();",
+                            "struct A { virtual int size() { return 800; } };"
+                            "struct B : A { int size() override { return 400; } };");
+    expectOnlyTheOtherFault("S s; s << 400;", "struct S { void operator<<(int m) { n = m; } };");
+}
+
+TEST(Blame, WhatHasEscapedMayChangeLater) {
+    expectOnlyTheOtherFault("std::thread t(work); n = 800; t.join();", "void work() { n = 400; }");
+    expectOnlyTheOtherFault(
+        "atStart(work);",
+        "void down(int i) { if (i > 0) down(i - 1); else n = 400; } void work() { down(40); }");
+    expectOnlyTheOtherFault(R"(options.add("n", &n); n = 800; options.parse();)");
+}
+
+TEST(Blame, WhatIsReadOnlyInPartKeepsNoStaleValue) {
+    expectOnlyTheOtherFault("int m = 800; auto f = [&r = m] { r = 400; }; f(); n = m;");
+    expectOnlyTheOtherFault("for (int* p : {&n}) *p = 400;");
+    expectOnlyTheOtherFault(R"(std::map<Key, int*> m{{"n", &n}}; *m.at("n") = 400;)");
+    expectOnlyTheOtherFault("halve(n);", "template <class... T> void halve(T&... t) { ((t /= 2), ...); }");
+    expectOnlyTheOtherFault("{ auto f = finally([&] { n = 400; }); }",
+                            "template <class F> struct L { F f; ~L() { f(); } };"
+                            "template <class F> L<F> finally(F f) { return {f}; }");
+    expectOnlyTheOtherFault("S<1>::m = 400; S<2>::m = 800; n = S<1>::m;",
+                            "template <int N> struct S { static inline int m = 0; };");
+    expectOnlyTheOtherFault("B b; A& a = b; n = a.size();", "struct A { int size() { return 400; } };"
+                                                            "struct B : A { int size() { return 800; } };");
+    expectRight(host("B a; B b(std::move(a)); cudaFree(a.p); cudaMemset(b.p, 0, 8);",
+                     "struct B { char* p; B() { cudaMalloc(&p, 8); } B(B&& o) : p(o.p) { o.p = 0; } };"));
+    expectRight(
+        host("void* h = malloc(64); cudaHostRegister(h, 64, 0); { std::unique_ptr<void, Unpin> u(h); }"
+             "cudaHostRegister(h, 64, 0);"));
+}
+
+TEST(Blame, AStatementThatIsNotReadMayReturnOrDeclare) {
+    expectOnlyTheOtherFault("n = size(1, 2);", "template <class... T> int size(T... t) {"
+                                               "if (sizeof...(t) > 1) return 400; return 800; }");
+    expectRight(host("auto [n, m] = sizes(); cudaMemset(d, 0, n);", "const int n = 800;"));
+}
+
 TEST(Blame, ASlicePitchThatIsTooSmallIsFound) {
     const std::array size{96, 64, 20};
     expectBlame(volume(size, size, "v.pitch * d"),
