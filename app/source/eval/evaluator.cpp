@@ -202,8 +202,11 @@ const Evaluator::Binding& Evaluator::global(std::string_view name) {
     if (isNew) {
         const std::optional<std::int64_t> constant = platform_ ? platform_->constant(name) : std::nullopt;
         entry->second = {name, newVariable(constant ? types.intType : types.unknown, nullptr)};
-        if (constant)
+        if (constant) { // The function that first names it is not its setter.
+            std::set<Stretch>* written = std::exchange(store.written, nullptr);
             put(entry->second.place, Datum::integer(types.intType, *constant));
+            store.written = written;
+        }
     }
     return entry->second;
 }

@@ -181,6 +181,9 @@ TEST(Blame, UncalledMethodsMayRunInAnyOrder) {
                                 "void clear() { cudaMemset(p, 0, 400); }";
     expectRight(methods + "void large() { cudaMalloc(&p, 400); } };");
     expectBlame(methods + "};", "byte 400");
+    expectBlame("struct R { char* p; void make() { cudaMalloc(&p, 40); }"
+                "void get() { char h[40]; cudaMemcpy(h, p, 40, cudaMemcpyHostToDevice); } };",
+                "HostToDevice");
 }
 
 TEST(Blame, AStringMayNameAnySymbol) {
