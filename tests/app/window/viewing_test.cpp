@@ -207,6 +207,8 @@ protected:
             EXPECT_NEAR(qRed(screen.pixel(pointOf("xy", 5, 9))), ripple({5, 9, 1}, 0) * 2.55, 2);
         }
         const bool onGpu = sight().inspection->backend->id() == "cuda";
+        if (text("backend").find("read-back (cannot share") != std::string::npos)
+            GTEST_SKIP() << "needs OpenGL on the CUDA GPU: " << text("backend");
         EXPECT_EQ(pane("xy").drewShared(), onGpu && Way == Presentation::Interop) << text("backend");
     }
 };

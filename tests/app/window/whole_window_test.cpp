@@ -112,6 +112,11 @@ TEST_F(WholeWindow, DoctorSaysWhatWorksAndWhyNot) {
     EXPECT_THAT(runPitchlens({"--version"}).out, testing::HasSubstr("Qt 6"));
 }
 
+std::int64_t setting(const char* variable, std::int64_t usual) {
+    const char* text = std::getenv(variable);
+    return text ? parseInteger(text) : usual;
+}
+
 /// Works the window at random. Nothing may crash, hang or throw.
 class RandomUser : public WholeWindow {
 protected:
@@ -196,12 +201,11 @@ protected:
     }
 
 private:
-    std::mt19937 random_{1};
+    std::mt19937 random_{static_cast<unsigned>(setting("PITCHLENS_RANDOM_SEED", 1))};
 };
 
-// PITCHLENS_RANDOM_ACTIONS=10000 makes it a soak test.
+// PITCHLENS_RANDOM_ACTIONS=10000 makes it a soak test, and PITCHLENS_RANDOM_SEED takes it another way.
 TEST_F(RandomUser, BreaksNothing) {
-    const char* wanted = std::getenv("PITCHLENS_RANDOM_ACTIONS");
     open(actual, layout.spec());
     // Dialogs would write files and start programs. A timer reaches those that run an event loop of their own
     // too.
@@ -212,7 +216,7 @@ TEST_F(RandomUser, BreaksNothing) {
     QTimer closer;
     QObject::connect(&closer, &QTimer::timeout, closeDialogs);
     closer.start(50);
-    for (std::int64_t left = wanted ? parseInteger(wanted) : 500; left > 0; --left) {
+    for (std::int64_t left = setting("PITCHLENS_RANDOM_ACTIONS", 500); left > 0; --left) {
         act();
         closeDialogs();
         QTest::qWait(0);
