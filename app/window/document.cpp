@@ -4,6 +4,8 @@
 #include "app/window/files/remembered_layouts.h"
 #include "gpu/inspect/value_range.h"
 
+#include <malloc.h>
+
 namespace pitchlens {
 namespace {
 
@@ -116,6 +118,7 @@ void Document::replace(std::optional<Inputs> inputs, SharedInspection inspection
     released_ =
         std::async(std::launch::async, [old = std::move(old), earlier = std::move(released_)]() mutable {
             old = {};
+            malloc_trim(0); // Or each thread's heap would stay as large as it ever was.
             if (earlier.valid())
                 std::exchange(earlier, {}).wait();
         });
