@@ -20,6 +20,7 @@ pitchlens_library(app_window
         sampler_panel.cpp
         save_png.cpp
         screenshots.cpp
+        settings.cpp
         setup_panel.cpp
         shot_line.cpp
         slices_workspace.cpp

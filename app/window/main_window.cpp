@@ -1,6 +1,7 @@
 #include "app/window/main_window.h"
 
 #include "app/window/parts.h"
+#include "app/window/settings.h"
 #include "widgets/legible_style.h"
 #include "widgets/qt_text.h"
 
@@ -9,7 +10,6 @@
 #include <QDropEvent>
 #include <QMimeData>
 #include <QScreen>
-#include <QSettings>
 
 namespace pitchlens {
 
@@ -20,10 +20,9 @@ MainWindow::MainWindow(BackendChoice backend, Presentation presentation)
     addAllParts(bench_);
     bench_.showWorkspace(Workspace::Welcome);
 
-    const QSettings settings;
     resize(QSize(1500, 950).boundedTo(screen()->availableSize() - QSize(0, 30)));
-    restoreGeometry(settings.value("window/geometry").toByteArray());
-    bench_.restoreArrangement(settings.value("window/panels").toByteArray());
+    restoreGeometry(keptSetting("window/geometry").toByteArray());
+    bench_.restoreArrangement(keptSetting("window/panels").toByteArray());
 }
 
 MainWindow::~MainWindow() {
@@ -35,6 +34,7 @@ MainWindow::~MainWindow() {
     qDeleteAll(findChildren<QDialog*>(Qt::FindDirectChildrenOnly));
     qDeleteAll(findChildren<QDockWidget*>(Qt::FindDirectChildrenOnly));
     delete takeCentralWidget();
+    finishSettings();
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
@@ -55,9 +55,8 @@ void MainWindow::dropEvent(QDropEvent* event) {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-    QSettings settings;
-    settings.setValue("window/geometry", saveGeometry());
-    settings.setValue("window/panels", bench_.saveArrangement());
+    keepSetting("window/geometry", saveGeometry());
+    keepSetting("window/panels", bench_.saveArrangement());
     QMainWindow::closeEvent(event);
 }
 

@@ -1,12 +1,13 @@
 #include "app/window/recent_files.h"
 
+#include "app/window/settings.h"
+
 #include <QFileInfo>
-#include <QSettings>
 
 namespace pitchlens {
 
 QStringList recentFiles() {
-    return QSettings().value("recent/files").toStringList();
+    return keptSetting("recent/files").toStringList();
 }
 
 void addRecentFile(const QString& path) {
@@ -14,10 +15,12 @@ void addRecentFile(const QString& path) {
     const QFileInfo file(path);
     if (!file.isFile())
         return;
-    QStringList paths = recentFiles();
-    paths.removeAll(file.absoluteFilePath());
-    paths.prepend(file.absoluteFilePath());
-    QSettings().setValue("recent/files", QStringList(paths.mid(0, kept)));
+    changeSettings([newest = file.absoluteFilePath()](QSettings& settings) {
+        QStringList paths = settings.value("recent/files").toStringList();
+        paths.removeAll(newest);
+        paths.prepend(newest);
+        settings.setValue("recent/files", QStringList(paths.mid(0, kept)));
+    });
 }
 
 } // namespace pitchlens

@@ -1,10 +1,10 @@
 #include "app/window/parts.h"
+#include "app/window/settings.h"
 #include "app/window/workbench.h"
 #include "widgets/theme.h"
 
 #include <QActionGroup>
 #include <QMenu>
-#include <QSettings>
 
 namespace pitchlens {
 
@@ -14,10 +14,11 @@ void addThemeMenu(Workbench& bench) {
     QMenu* menu = bench.menu(Menu::View).addMenu("&Theme");
     menu->setToolTipsVisible(true);
     auto* group = new QActionGroup(menu);
-    const QString kept = QSettings().value(setting, "system").toString();
+    const QVariant value = keptSetting(setting);
+    const QString kept = value.isValid() ? value.toString() : "system";
     const auto add = [&](const QString& word, const QString& text, const QString& toolTip, Theme theme) {
         QAction* action = bench.addAction(*menu, {word + "Theme", text, toolTip, {}, Needs::Nothing}, [=] {
-            QSettings().setValue(setting, word);
+            keepSetting(setting, word);
             applyTheme(theme);
         });
         group->addAction(action)->setCheckable(true);

@@ -3,6 +3,7 @@
 #include "app/window/code/buffer_inputs.h"
 #include "app/window/code/code_parts.h"
 #include "app/window/parts.h"
+#include "app/window/settings.h"
 #include "gpu/host/as_text.h"
 #include "gpu/trace/replay/replay.h"
 #include "gpu/trace/trace_reader.h"
@@ -12,7 +13,6 @@
 
 #include <QBoxLayout>
 #include <QMainWindow>
-#include <QSettings>
 #include <QSplitter>
 
 #include <fstream>
@@ -35,9 +35,9 @@ bool isTrace(const std::filesystem::path& path) {
 QSplitter* remembered(const QString& name, QSplitter* splitter) {
     const QString setting = "window/splitters/" + name;
     splitter->setObjectName(name + "Splitter");
-    splitter->restoreState(QSettings().value(setting).toByteArray());
+    splitter->restoreState(keptSetting(setting).toByteArray());
     QObject::connect(splitter, &QSplitter::splitterMoved, splitter,
-                     [=] { QSettings().setValue(setting, splitter->saveState()); });
+                     [=] { keepSetting(setting, splitter->saveState()); });
     return splitter;
 }
 

@@ -1,5 +1,6 @@
 #include "app/record/recording.h"
 #include "app/window/parts.h"
+#include "app/window/settings.h"
 #include "app/window/workbench.h"
 #include "widgets/controls/fields.h"
 #include "widgets/controls/form.h"
@@ -16,7 +17,6 @@
 #include <QPlainTextEdit>
 #include <QProcess>
 #include <QPushButton>
-#include <QSettings>
 #include <QStringDecoder>
 #include <QTemporaryDir>
 #include <QTextBlock>
@@ -36,7 +36,7 @@ public:
         setWindowTitle("Record a Program");
         layOut();
         for (QLineEdit* field : fields())
-            field->setText(QSettings().value("record/" + field->objectName()).toString());
+            field->setText(keptSetting("record/" + field->objectName()).toString());
         process_.setProcessChannelMode(QProcess::MergedChannels);
         process_.setStandardInputFile(QProcess::nullDevice());
         // In a group of its own, so that a program that will not stop can be killed with all its children.
@@ -121,7 +121,7 @@ private:
             return settle(program.isEmpty() ? "Choose a program."
                                             : "There is no folder " + folder.path() + ".");
         for (const QLineEdit* field : fields())
-            QSettings().setValue("record/" + field->objectName(), field->text());
+            keepSetting("record/" + field->objectName(), field->text());
         const QString trace = trace_->text().trimmed();
         tracePath_ =
             folder.absoluteFilePath(trace.isEmpty() ? QFileInfo(program).fileName() + ".jsonl" : trace);
