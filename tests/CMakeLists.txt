@@ -14,11 +14,12 @@ function(pitchlens_tests name)
     set(main test_main)
     if(arg_GUI)
         set(main gui_test_main)
+        set(alone RESOURCE_LOCK clipboard) # A display has only one.
     endif()
     target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} test_support ${main})
     target_precompile_headers(${name} REUSE_FROM ${main})
     gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
-        PROPERTIES TIMEOUT 300 ENVIRONMENT RC_PARAMS=seed=1)
+        PROPERTIES TIMEOUT 300 ENVIRONMENT RC_PARAMS=seed=1 ${alone})
 endfunction()
 
 # pitchlens_benchmark(NAME SOURCES file... LIBRARIES library...)
