@@ -2,6 +2,7 @@
 
 #include <condition_variable>
 #include <queue>
+#include <sys/resource.h>
 #include <thread>
 #include <utility>
 
@@ -57,6 +58,9 @@ void BackgroundJob::cancel() {
 }
 
 void BackgroundJob::serve() {
+    // On Linux this is the thread's own priority. With few cores, the UI thread would otherwise wait its
+    // turn.
+    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + 5);
     for (;;) {
         std::unique_lock lock(worker_->mutex);
         worker_->wake.wait(lock, [this] { return worker_->closing || worker_->waiting; });

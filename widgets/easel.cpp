@@ -21,7 +21,8 @@ void Easel::order(Order next) {
         return;
     }
     begin(next);
-    if (pass_ == Pass::Whole)
+    const bool lastWasQuick = picture_.order.view && picture_.milliseconds < 6;
+    if (pass_ == Pass::Whole && lastWasQuick)
         collect(8ms);
 }
 

@@ -34,7 +34,7 @@ public:
 
     Easel();
 
-    /// Waits a few milliseconds for it, which spares a quick picture a second painting.
+    /// While pictures are quick it waits a few milliseconds, which spares the pane a second painting.
     void order(Order next);
     /// Lets go of all volumes. The last image stays until there is another.
     void forget();

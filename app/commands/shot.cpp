@@ -6,12 +6,16 @@
 #include "gpu/layout/parse.h"
 #include "widgets/qt_text.h"
 #include "widgets/sight_text.h"
+#include "widgets/views/overlay.h"
 #include "widgets/views/picture.h"
 
+#include <QFontMetrics>
 #include <QGuiApplication>
 #include <QLoggingCategory>
 
 #include <fmt/format.h>
+
+#include <future>
 
 namespace pitchlens {
 namespace {
@@ -23,6 +27,18 @@ QSize parseSize(const std::string& text) {
         throw Error(fmt::format("\"{}\" is not a size such as 1280x900, each side {} to {} pixels", text,
                                 minPictureSide, maxPictureSide));
     return {static_cast<int>(size.width), static_cast<int>(size.height)};
+}
+
+/// Text needs an application object. This platform needs no display.
+std::unique_ptr<QGuiApplication> startWithFonts() {
+    static int argc = 3;
+    static char name[] = "pitchlens", flag[] = "-platform", platform[] = "offscreen";
+    static char* argv[] = {name, flag, platform, nullptr};
+    // Qt warns of a missing XDG_RUNTIME_DIR and the like, none of which a picture needs.
+    QLoggingCategory::setFilterRules("default.warning=false");
+    auto application = std::make_unique<QGuiApplication>(argc, argv);
+    QFontMetrics(overlay::font()).height();
+    return application;
 }
 
 class ShotCommand final : public Command {
@@ -48,22 +64,20 @@ public:
         Progress progress;
         const Inputs inputs = inputs_.open(progress);
         request_.views = viewsNamed(view_);
-        Sight sight{inspect(specimenOf(inputs, frame_, inputs_.tolerance), progress), inputs.actual.spacing};
-        sight.look = firstLook(*sight.inspection);
+        qputenv("QT_QPA_PLATFORMTHEME", "");
+        // Finding the fonts takes as long as all the rest for a small file.
+        std::future<Sight> reading = std::async(std::launch::async, [&] {
+            const SharedInspection seen = inspect(specimenOf(inputs, frame_, inputs_.tolerance), progress);
+            return Sight{seen, inputs.actual.spacing, firstLook(*seen)};
+        });
+        const auto application = startWithFonts();
+        Sight sight = reading.get();
         if (inputs_.example)
             sight.look.reading.readAs = inputs_.example->readAs;
         look_.applyTo(sight, *request_.views.front(), request_.size);
         request_.caption = caption_ ? qt(*caption_) : captionFor(sight, qt(inputs.name()));
         request_.legend = !noLegend_;
 
-        // Text needs an application object. This platform needs no display.
-        int argc = 3;
-        char name[] = "pitchlens", flag[] = "-platform", platform[] = "offscreen";
-        char* argv[] = {name, flag, platform, nullptr};
-        qputenv("QT_QPA_PLATFORMTHEME", "");
-        // Qt warns of a missing XDG_RUNTIME_DIR and the like, none of which a picture needs.
-        QLoggingCategory::setFilterRules("default.warning=false");
-        const QGuiApplication application(argc, argv);
         const QImage picture = drawPicture(sight, request_, progress);
         inputs.actual.bytes->verify();
         savePng(picture, output_, inputs);

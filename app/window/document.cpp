@@ -105,7 +105,6 @@ void Document::adopt(const Glance& glance, Keep keep, const std::function<void(L
     replace(glance.inputs, glance.inspection, fresh ? glance.inputs.actual.spacing : state_.sight().spacing,
             look);
     load(glance.inspection->specimen, look.colouring.window == glance.look.colouring.window);
-    emit changed();
     if (fresh)
         emit opened();
 }
@@ -115,6 +114,7 @@ void Document::replace(std::optional<Inputs> inputs, SharedInspection inspection
                        const Look& look) {
     auto old = std::pair(std::exchange(inputs_, std::move(inputs)), state_.sight().inspection);
     state_.show(std::move(inspection), spacing, look);
+    emit changed(); // Others let go first, so that none of them is the last.
     released_ =
         std::async(std::launch::async, [old = std::move(old), earlier = std::move(released_)]() mutable {
             old = {};
@@ -202,7 +202,6 @@ void Document::close() {
     cancel();
     whyNotCompared_.clear();
     replace({}, nullptr, {}, {});
-    emit changed();
 }
 
 void Document::setLayout(Role role, const LayoutSpec& spec) {

@@ -16,11 +16,11 @@ void check(int status) {
 
 /// Qt's own writer tries five filters on each row. One makes these pictures as small in a quarter of the
 /// time.
-void writePng(const QImage& rgb, AtomicFile& file) {
+void writePng(const QImage& image, AtomicFile& file) {
     const std::unique_ptr<spng_ctx, decltype(&spng_ctx_free)> owner(spng_ctx_new(SPNG_CTX_ENCODER),
                                                                     spng_ctx_free);
     spng_ctx* encoder = owner.get();
-    spng_ihdr header{static_cast<std::uint32_t>(rgb.width()), static_cast<std::uint32_t>(rgb.height()), 8,
+    spng_ihdr header{static_cast<std::uint32_t>(image.width()), static_cast<std::uint32_t>(image.height()), 8,
                      SPNG_COLOR_TYPE_TRUECOLOR};
     check(spng_set_option(encoder, SPNG_ENCODE_TO_BUFFER, 1));
     check(spng_set_option(encoder, SPNG_IMG_COMPRESSION_LEVEL, 1));
@@ -28,8 +28,10 @@ void writePng(const QImage& rgb, AtomicFile& file) {
     check(spng_set_ihdr(encoder, &header));
     check(
         spng_encode_image(encoder, nullptr, 0, SPNG_FMT_PNG, SPNG_ENCODE_PROGRESSIVE | SPNG_ENCODE_FINALIZE));
-    for (int y = 0; y < rgb.height(); ++y)
-        check(spng_encode_row(encoder, rgb.constScanLine(y), std::size_t{3} * rgb.width()));
+    for (int y = 0; y < image.height(); ++y) {
+        const QImage row = image.copy(0, y, image.width(), 1).convertToFormat(QImage::Format_RGB888);
+        check(spng_encode_row(encoder, row.constBits(), std::size_t{3} * row.width()));
+    }
     std::size_t size = 0;
     int status = SPNG_OK;
     const std::unique_ptr<void, decltype(&std::free)> png(spng_get_png_buffer(encoder, &size, &status),
@@ -45,7 +47,7 @@ void savePng(const QImage& image, const std::filesystem::path& path, const Input
     if (inputs.expected)
         refuseToOverwrite(*inputs.expected, path);
     AtomicFile file(path);
-    writePng(image.convertToFormat(QImage::Format_RGB888), file);
+    writePng(image, file);
     file.commit();
 }
 

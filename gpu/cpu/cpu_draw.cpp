@@ -50,7 +50,8 @@ template <class CellScene>
 void drawScene(const CellScene& scene, ImageView image, Progress& progress) {
     const std::vector<PixelRun> columns = runsAlong(scene.viewport.across, image.width);
     const std::vector<PixelRun> rows = runsAlong(scene.viewport.down, image.height);
-    parallelFor(std::ssize(rows), 32, [&](std::int64_t begin, std::int64_t end) {
+    const std::int64_t grain = greater<std::int64_t>(32, 16384 / (std::ssize(columns) + 1));
+    parallelFor(std::ssize(rows), grain, [&](std::int64_t begin, std::int64_t end) {
         progress.advance(end - begin);
         RowPaint row{std::vector<Argb>(image.width), std::vector<Argb>(image.width)};
         for (const PixelRun& run : std::span(rows).subspan(begin, end - begin)) {

@@ -12,7 +12,6 @@
 #endif
 
 #include <fcntl.h>
-#include <numeric>
 
 namespace pitchlens {
 namespace {
@@ -26,8 +25,13 @@ void addCeiling(const char* name, Job job) {
     });
 }
 
+/// Four streams at once keep more reads in flight than one.
 PITCHLENS_VECTORISED std::byte combined(std::span<const std::byte> bytes) {
-    return std::accumulate(bytes.begin(), bytes.end(), std::byte{}, std::bit_or());
+    const std::size_t part = bytes.size() / 4;
+    std::byte all{};
+    for (std::size_t i = 0; i < part; ++i)
+        all |= bytes[i] | bytes[part + i] | bytes[2 * part + i] | bytes[3 * part + i];
+    return all;
 }
 
 void readAll(std::span<const std::byte> bytes) {
@@ -38,6 +42,7 @@ void readAll(std::span<const std::byte> bytes) {
 
 void writeAll(std::span<const std::byte> bytes, const std::filesystem::path& folder) {
     const Descriptor file(open(folder.c_str(), O_WRONLY | O_TMPFILE, 0600));
+    fallocate(file.get(), 0, 0, std::ssize(bytes));
     if (write(file.get(), bytes.data(), bytes.size()) != std::ssize(bytes))
         throw Error("cannot write to " + folder.string());
 }

@@ -42,8 +42,10 @@ def torch_peers(shape, files):
 
 
 def time_passes(table, machine, shape, files, backend):
+    # Without skipping, the CPU takes minutes over a large volume.
+    only = "3d" if shape.scan else "-peer" if backend == "cpu" and shape.size > 1e9 else "."
     jobs = compiled(machine.bin / "backend_bench", backend, files.get("sheared", files["expected"]), files["expected"],
-                    only="3d" if shape.scan else ".")
+                    only=only)
     has_peer = not shape.scan and not shape.gzipped and (backend == "cpu" or importlib.util.find_spec("torch"))
     peers = (torch_peers if backend == "cuda" else numpy_peers)(shape, files) if has_peer else {}
     memory = "device" if backend == "cuda" else "read"
@@ -77,7 +79,7 @@ def time_causes(table, machine, side):
 
 def run(table, machine, shape, files):
     for backend in machine.backends:
-        if table.wants("passes"):
+        if table.wants("passes") and (backend == "cuda" or not shape.scan):
             time_passes(table, machine, shape, files, backend)
         if table.wants("window") and not shape.scan:
             # A slice of one column is too thin to be found on the screen.

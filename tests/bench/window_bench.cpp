@@ -37,6 +37,8 @@ public:
             longestHold([this] { open(); });
             first_ = bench().state().sight();
         }
+        if (bench().workspace() == workspace && bench().state().look() == first_.look)
+            return;
         longestHold([&] {
             bench().state().change([this](Look& look) { look = first_.look; });
             bench().showWorkspace(workspace);
@@ -145,7 +147,7 @@ void addMenuEntries(Session& session) {
             if (!action->isEnabled())
                 session.reset(Workspace::Memory);
             state.counters["disabled"] = !action->isEnabled();
-            return session.longestHold(*action);
+            return action->isEnabled() ? session.longestHold(*action) : 0;
         });
     }
 }
