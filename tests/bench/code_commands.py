@@ -96,9 +96,9 @@ def time_check(table, machine, folder):
         table.row("400^3 f32", f"check --fill --dump [{backend}]", ours, peers, machine.start[backend] + machine.ms("write", dump.stat().st_size))
 
     source, nvcc = folder / "stages.cu", shutil.which("nvcc")
-    for stages in 1, 84, 840:
+    for stages in 1, 8, 84:
         source.write_text(program(stages))
-        peers = {"nvcc -c": process_ms(nvcc, "-c", source, "-o", folder / "stages.o")} if nvcc and stages < 100 else None
+        peers = {"nvcc -c": process_ms(nvcc, "-c", source, "-o", folder / "stages.o")} if nvcc else None
         table.row(f"{len(source.read_text().splitlines())} lines", "check", process_ms(*check, source, "--backend", "cpu"), peers, start)
 
 
