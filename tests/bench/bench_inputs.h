@@ -26,7 +26,7 @@ struct BenchInputs {
 
 /// Registers a job that returns its own time in milliseconds. It runs once for each repetition.
 template <class Job>
-void addJob(const std::string& name, int repetitions, Job job) {
+void addJob(const std::string& name, int repetitions, const Job& job) {
     benchmark::RegisterBenchmark(name.c_str(),
                                  [job](benchmark::State& state) {
                                      while (state.KeepRunning())

@@ -17,7 +17,7 @@ namespace pitchlens {
 namespace {
 
 template <class Job>
-void addCeiling(const char* name, Job job) {
+void addCeiling(const char* name, const Job& job) {
     test::addJob(name, 5, [job](benchmark::State&) {
         const Stopwatch stopwatch;
         job();

@@ -6,9 +6,9 @@
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/lsan_interface.h>
 
-// Qt's look for an accessibility bus leaks one block.
+// Qt's look for an accessibility bus leaks one block, and fontconfig keeps offsets in place of pointers.
 extern "C" const char* __lsan_default_suppressions() {
-    return "leak:libdbus-1";
+    return "leak:libdbus-1\nleak:libfontconfig";
 }
 #endif
 
