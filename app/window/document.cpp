@@ -47,6 +47,9 @@ struct Document::Glance {
 };
 
 Document::Document(ViewState& state, BackendChoice backend) : state_(state), backend_(backend) {
+    // By default glibc raises these as large blocks come and go, until each thread's heap keeps up to 64 MB.
+    mallopt(M_TRIM_THRESHOLD, 4 << 20);
+    mallopt(M_MMAP_THRESHOLD, 16 << 20);
     for (const BackgroundJob* job : {&opener_, &loader_}) {
         connect(job, &BackgroundJob::failed, this, &Document::failed);
         connect(job, &BackgroundJob::busyChanged, this, &Document::busyChanged);
