@@ -1,4 +1,4 @@
-// 200,000 launches of a kernel that does next to nothing, for run_bench.py: the recorder's worst case.
+// 200,000 launches of a kernel that does next to nothing: the recorder's worst case.
 
 #include <cuda_runtime.h>
 

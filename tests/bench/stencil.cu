@@ -1,4 +1,4 @@
-// 1,000 steps of a seven-point stencil on 500^3 pitched floats, for run_bench.py.
+// 1,000 steps of a seven-point stencil on 500^3 pitched floats.
 
 #include <cuda_runtime.h>
 
