@@ -58,8 +58,7 @@ int addFlags(Flags flags, const Piece& piece, Extent extent, ComparisonTally& ta
 int comparePiece(const VolumePair& pair, const Piece& piece, ComparisonTally& tally) {
     const std::int64_t width = piece.xs.size();
     thread_local std::vector<std::uint8_t> scratch;
-    scratch.resize(greater<std::size_t>(scratch.size(), width * piece.ys.size()));
-    const Flags flags(scratch.data(), width * piece.ys.size());
+    const Flags flags(roomIn(scratch, width * piece.ys.size()), width * piece.ys.size());
     if (isOneRun(pair.expected, piece) && isOneRun(pair.actual, piece)) {
         if (!flagMismatches(pair, {piece.xs.begin, piece.ys.begin, piece.z}, flags, tally))
             return 0;

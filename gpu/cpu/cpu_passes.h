@@ -31,6 +31,13 @@ std::vector<Part> overPieces(const Layout& layout, const char* stage, Progress& 
     return results;
 }
 
+/// Grows a thread's scratch memory to hold some items. It never shrinks.
+template <class Item>
+Item* roomIn(std::vector<Item>& scratch, std::int64_t items) {
+    scratch.resize(greater<std::size_t>(scratch.size(), items));
+    return scratch.data();
+}
+
 /// Whether a piece is one run of bytes, all of them there.
 inline bool isOneRun(const VolumeView& volume, const Piece& piece) {
     return volume.layout.pitch() == volume.layout.rowBytes() &&

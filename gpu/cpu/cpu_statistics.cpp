@@ -59,9 +59,8 @@ PITCHLENS_VECTORISED void findBins(const std::byte* at, std::int64_t scalars, co
 void binRun(const std::byte* at, std::int64_t scalars, const Layout& layout, const Binning& binning,
             Bins& counts) {
     thread_local std::vector<int> scratch;
-    scratch.resize(greater<std::size_t>(scratch.size(), scalars));
-    const int* bins = scratch.data();
-    findBins(at, scalars, layout, binning, scratch.data());
+    int* bins = roomIn(scratch, scalars);
+    findBins(at, scalars, layout, binning, bins);
     const std::int64_t stride = binning.channel < 0 ? 1 : layout.type().channels;
     std::int64_t i = greater(binning.channel, 0) % stride;
     for (; i + (binTables - 1) * stride < scalars; i += binTables * stride)

@@ -1,5 +1,7 @@
 #include "gpu/cpu/mismatch_flags.h"
 
+#include "gpu/cpu/cpu_passes.h"
+
 #include <algorithm>
 #include <vector>
 
@@ -100,12 +102,6 @@ PITCHLENS_VECTORISED void rewrite(const std::byte* from, std::int64_t scalars, c
 
 bool fitsInDouble(ScalarType type) {
     return type != ScalarType::U64 && type != ScalarType::I64;
-}
-
-template <class Item>
-Item* roomIn(std::vector<Item>& scratch, std::int64_t items) {
-    scratch.resize(greater<std::size_t>(scratch.size(), items));
-    return scratch.data();
 }
 
 Errors flagScalars(const VolumePair& pair, Voxel start, int scalars, std::uint8_t* flags) {
