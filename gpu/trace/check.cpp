@@ -98,10 +98,7 @@ public:
                         remarks[i] = checkStep(first + i);
             };
             checkThose(false, 0, remarks.size());
-            if (std::ssize(remarks) > grain)
-                parallelFor(std::ssize(remarks), grain, std::bind_front(checkThose, true));
-            else
-                checkThose(true, 0, remarks.size());
+            parallelFor(std::ssize(remarks), grain, std::bind_front(checkThose, true));
             for (std::size_t i = 0; i < remarks.size(); ++i)
                 take(first + i, remarks[i]);
         }

@@ -5,27 +5,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
 #include <unordered_map>
 
 namespace pitchlens {
-namespace {
-
-/// Keeps the order of one step's findings. Clang rejects libstdc++ 12's stable_sort as deprecated.
-void sortBySteps(std::vector<Finding>& findings) {
-    if (std::ranges::is_sorted(findings, {}, &Finding::step))
-        return;
-    std::multimap<StepIndex, Finding> sorted;
-    for (Finding& finding : findings) {
-        const StepIndex step = finding.step;
-        sorted.emplace(step, std::move(finding));
-    }
-    findings.clear();
-    for (auto& [step, finding] : sorted)
-        findings.push_back(std::move(finding));
-}
-
-} // namespace
 
 SourcePlace placeOf(const Step& step) {
     if (step.place.line != 0)
@@ -35,7 +17,8 @@ SourcePlace placeOf(const Step& step) {
 
 void foldFindings(const Trace& trace, std::vector<Finding>& findings) {
     std::erase_if(findings, [](const Finding& finding) { return finding.count == 0; });
-    sortBySteps(findings);
+    if (!std::ranges::is_sorted(findings, {}, &Finding::step))
+        std::ranges::stable_sort(findings, {}, &Finding::step);
     std::unordered_map<std::string, std::size_t> seen;
     std::size_t kept = 0;
     for (Finding& finding : findings) {
