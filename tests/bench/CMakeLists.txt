@@ -3,7 +3,7 @@ pitchlens_benchmark(ceiling_bench SOURCES ceiling_bench.cpp LIBRARIES gpu_cuda)
 target_compile_definitions(ceiling_bench PRIVATE PITCHLENS_HAS_CUDA=$<BOOL:${PITCHLENS_HAS_CUDA}>)
 pitchlens_hot(ceiling_bench)
 pitchlens_benchmark(explain_bench SOURCES explain_bench.cpp LIBRARIES gpu_explain gpu_inspect)
-pitchlens_library(timed_window SOURCES timed_window.cpp PUBLIC app_window test_support Qt6::Test)
+pitchlens_library(timed_window SOURCES timed_window.cpp PUBLIC app_window test_support Qt6::Test benchmark::benchmark)
 pitchlens_benchmark(window_bench SOURCES window_bench.cpp LIBRARIES timed_window)
 pitchlens_benchmark(code_window_bench SOURCES code_window_bench.cpp LIBRARIES timed_window)
 

@@ -4,7 +4,6 @@
 #include "tests/bench/timed_window.h"
 #include "widgets/qt_text.h"
 
-#include <QAction>
 #include <QApplication>
 #include <QClipboard>
 #include <QPlainTextEdit>
@@ -36,15 +35,10 @@ void addJobs(TimedWindow& timed, const std::filesystem::path& source, const std:
     addAct(timed, "type a key", [editor] { QTest::keyClick(editor, Qt::Key_Space); });
     addAct(timed, "scroll the source", [editor] { QTest::keyClick(editor, Qt::Key_PageDown); });
     QApplication::clipboard()->setText(qt(test::readFile(source)));
-    for (QAction* entry : timed.menuEntries())
-        addJob("menu: " + entry->objectName().toStdString(), 1,
-               [&timed, entry, source](benchmark::State& state) {
-                   if (timed.bench().workspace() != Workspace::Code ||
-                       timed.window().findChild<QPlainTextEdit*>("sourceEditor")->blockCount() < 2)
-                       timed.longestHold([&] { timed.bench().open({source}); });
-                   state.counters["disabled"] = !entry->isEnabled();
-                   return entry->isEnabled() ? timed.longestHold(*entry) : 0;
-               });
+    timed.addMenuJobs([&timed, editor, source](const QAction&) {
+        if (timed.bench().workspace() != Workspace::Code || editor->blockCount() < 2)
+            timed.longestHold([&] { timed.bench().open({source}); });
+    });
 }
 
 } // namespace

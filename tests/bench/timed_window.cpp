@@ -1,6 +1,7 @@
 #include "tests/bench/timed_window.h"
 
 #include "gpu/host/stopwatch.h"
+#include "tests/bench/bench_inputs.h"
 
 #include <QAction>
 #include <QCoreApplication>
@@ -23,13 +24,17 @@ TimedWindow::TimedWindow(BackendChoice backend) {
     closer_.start(5);
 }
 
-QList<QAction*> TimedWindow::menuEntries() const {
-    QList<QAction*> all = window_->findChildren<QAction*>();
-    all.removeIf([](const QAction* action) {
-        const QString name = action->objectName();
-        return name.isEmpty() || name.startsWith("_q") || name == "quit" || name.startsWith("example:");
-    });
-    return all;
+void TimedWindow::addMenuJobs(const std::function<void(const QAction&)>& prepare) {
+    for (QAction* entry : window_->findChildren<QAction*>()) {
+        const QString name = entry->objectName();
+        if (name.isEmpty() || name.startsWith("_q") || name == "quit" || name.startsWith("example:"))
+            continue;
+        addJob("menu: " + name.toStdString(), 1, [=, this](benchmark::State& state) {
+            prepare(*entry);
+            state.counters["disabled"] = !entry->isEnabled();
+            return entry->isEnabled() ? longestHold(*entry) : 0;
+        });
+    }
 }
 
 double TimedWindow::turn(const std::function<void()>& act) {

@@ -14,17 +14,19 @@ public:
 
     MainWindow& window() { return *window_; }
     Workbench& bench() { return window_->bench(); }
-    /// All but Quit and the examples.
-    QList<QAction*> menuEntries() const;
+    /// Registers a job for each menu entry but Quit and the examples. `prepare` comes first, and is not
+    /// timed.
+    void addMenuJobs(const std::function<void(const QAction&)>& prepare);
 
     /// An act and the painting that follows it.
     static double turn(const std::function<void()>& act);
     /// The longest that the UI thread is held, from an act until the whole process is at rest.
     double longestHold(const std::function<void()>& act);
-    /// The same for a menu entry. One that is ticked by it is unticked again.
-    double longestHold(QAction& entry);
 
 private:
+    /// An entry that this ticks is unticked again.
+    double longestHold(QAction& entry);
+
     TempDir settings_;
     std::unique_ptr<MainWindow> window_;
     QTimer closer_;

@@ -141,15 +141,11 @@ void addGestures(Session& session, const std::string& paneName) {
 }
 
 void addMenuEntries(Session& session) {
-    for (QAction* action : session.menuEntries()) {
-        addJob("menu: " + action->objectName().toStdString(), 1, [&session, action](benchmark::State& state) {
-            session.reset(Workspace::Slices);
-            if (!action->isEnabled())
-                session.reset(Workspace::Memory);
-            state.counters["disabled"] = !action->isEnabled();
-            return action->isEnabled() ? session.longestHold(*action) : 0;
-        });
-    }
+    session.addMenuJobs([&session](const QAction& entry) {
+        session.reset(Workspace::Slices);
+        if (!entry.isEnabled())
+            session.reset(Workspace::Memory);
+    });
 }
 
 } // namespace
